@@ -1,0 +1,14 @@
+from .api import optimize as optimize
+from .driver.result import Result as Result
+from .methods.method_a1 import MethodA1 as MethodA1
+from .methods.method_a2 import MethodA2 as MethodA2
+from .methods.method_b import MethodB as MethodB
+from .methods.nsga2 import NSGA2 as NSGA2
+from .methods.relocation import Relocation as Relocation
+from .methods.rpsgae import RPSGAe as RPSGAe
+from .parts.catalogue import benchmark as benchmark
+from .parts.indicators import hypervolume as hypervolume
+from .parts.indicators import rni as rni
+from .parts.indicators import s_star as s_star
+from .parts.network import Network as Network
+from .parts.problem import Benchmark as Benchmark

@@ -1,0 +1,1 @@
+"""Problems, dominance, indicators, variation and the network: plain functions on arrays."""
