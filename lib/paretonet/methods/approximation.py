@@ -1,0 +1,68 @@
+"""What methods A1 and A2 share: training on exact generations, and a spell of predicted ones."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from paretonet.methods.rpsgae import RPSGAe
+from paretonet.methods.search import Run
+from paretonet.parts.arrays import Matrix, usable
+from paretonet.parts.checks import check_choice
+from paretonet.parts.network import Network, check_regressor
+from paretonet.parts.surrogates import ForwardModel, approximation_error, extent_of, span_of
+
+
+@dataclass(frozen=True, kw_only=True)
+class Approximating:
+    """The settings of both methods. The paper leaves the last three open."""
+
+    ga: RPSGAe = field(default_factory=RPSGAe)
+    network: Any = field(default_factory=lambda: Network(learning_rate=0.2, momentum=0.2))  # or any regressor
+    memory: str = "recent"  # train on the exact generations since the last spell, or on "all"
+    scaling: str = "known"  # [0, 1] is the objectives' known range, or the "training" set's
+    predictions: str = "dropped"  # from the external population when a spell ends, or "kept"
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.ga, RPSGAe):
+            raise TypeError(f"ga must be a pn.RPSGAe, not {self.ga!r}")
+        check_regressor(self.network)
+        check_choice("memory", self.memory, ("recent", "all"))
+        check_choice("scaling", self.scaling, ("known", "training"))
+        check_choice("predictions", self.predictions, ("dropped", "kept"))
+
+
+class Approximation:
+    """The state of one run: the exact results to learn from, and the model while a spell lasts."""
+
+    def __init__(self, settings: Approximating, run: Run) -> None:
+        self.settings, self.run = settings, run
+        self.model: ForwardModel | None = None
+        self.known: list[tuple[Matrix, Matrix]] = []
+
+    def start_spell(self) -> None:
+        """Trains afresh on the better half of the exact results (section 4.1), if there are any."""
+        settings, run = self.settings, self.run
+        X, F = map(np.concatenate, zip(*self.known, strict=True))
+        X, F = X[usable(F)], F[usable(F)]
+        if settings.memory == "recent":
+            self.known = []
+        if len(F) < 4:
+            return
+        better = settings.ga.order(F)[: len(F) // 2]
+        X, F = X[better], F[better]
+        self._extent = run.extent if settings.scaling == "known" and run.extent is not None else extent_of(F)
+        self.model = ForwardModel(settings.network, X, F, self._extent, run.network_rng)
+        self._exact_archive = run.archive
+
+    def end_spell(self) -> None:
+        if self.model and self.settings.predictions == "dropped":
+            self.run.archive = self._exact_archive
+        self.model = None
+
+    def note_error(self, predicted: Matrix, exact: Matrix) -> float:
+        """Equation 7, as a share of the objectives' range. Infinite if no exact value is usable."""
+        rows, span = usable(exact), span_of(self._extent)
+        error = approximation_error(predicted[rows] / span, exact[rows] / span) if rows.any() else np.inf
+        self.run.notes[-1].network_error = error
+        return error
