@@ -6,6 +6,10 @@ from .methods.method_b import MethodB as MethodB
 from .methods.nsga2 import NSGA2 as NSGA2
 from .methods.relocation import Relocation as Relocation
 from .methods.rpsgae import RPSGAe as RPSGAe
+from .own.campaign import Campaign as Campaign
+from .own.default import Guided as Guided
+from .own.problem import Integer as Integer
+from .own.problem import Problem as Problem
 from .parts.catalogue import benchmark as benchmark
 from .parts.indicators import hypervolume as hypervolume
 from .parts.indicators import rni as rni

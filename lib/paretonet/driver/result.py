@@ -1,26 +1,65 @@
 """What a run found, as tables that are built when first asked for."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 import pandas as pd
 
-from paretonet.driver.ledger import Ledger
 from paretonet.methods.search import Generation, Method, Run
-from paretonet.parts.arrays import Indices, Vector, usable
+from paretonet.parts.arrays import Indices, Matrix, Vector, usable
 from paretonet.parts.checks import check_whole
 from paretonet.parts.indicators import non_dominated, running_hypervolume
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Record(Protocol):
+    """The evaluations of a run, on a benchmark or on a user's problem."""
+
+    @property
+    def problem(self) -> Any: ...
+    @property
+    def count(self) -> int: ...
+    @property
+    def scores(self) -> Matrix: ...
+    @property
+    def generation(self) -> Indices: ...
+    def table(self, X: Matrix, F: Matrix) -> pd.DataFrame: ...
+    def history(self) -> pd.DataFrame: ...
+
 
 class Result:
-    def __init__(self, method: Method, run: Run, ledger: Ledger) -> None:
+    def __init__(self, method: Method, run: Run, ledger: Record) -> None:
         self.method, self.run, self.ledger, self.problem = method, run, ledger, ledger.problem
 
     def __repr__(self) -> str:
-        return (
-            f"<{type(self.method).__name__} on {self.problem.name}: {self.evaluations:,} exact evaluations, "
-            f"{len(self.run.notes):,} generations, {non_dominated(self.ledger.scores).sum():,} on the front>"
-        )
+        return "<Result " + ", ".join(f"{name}: {fact}" for name, fact in self.summary().items()) + ">"
+
+    def _repr_html_(self) -> str:
+        from paretonet.driver.display import as_html
+
+        return as_html(self)
+
+    def summary(self) -> dict[str, str]:
+        return {
+            "problem": self.problem.name,
+            "method": type(self.method).__name__,
+            "exact evaluations": f"{self.evaluations:,}",
+            "on the front": f"{len(self.front):,}",
+        }
+
+    def plot(self) -> "Figure":
+        """The front, a panel for each pair of objectives, and the growth of the hypervolume."""
+        from paretonet.driver.display import as_figure
+
+        return as_figure(self)
+
+    @cached_property
+    def reference(self) -> Vector:
+        """The S-metric's reference point, in the problem's units and signs."""
+        return self.problem.reference
 
     @property
     def evaluations(self) -> int:
@@ -66,7 +105,7 @@ class Result:
 
     def s_metric(self, counts: Indices, reference: Vector | None = None) -> Vector:
         """The S-metric of all exact evaluations, after each of `counts` of them."""
-        reference = self.problem.reference if reference is None else reference
+        reference = self.reference if reference is None else reference
         return running_hypervolume(self.ledger.scores, counts, reference * self.problem.signs)
 
     def population(self, generation: int) -> pd.DataFrame:
