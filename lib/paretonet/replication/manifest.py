@@ -70,7 +70,7 @@ def _write(path: Path, content: bytes) -> None:
 def _gallery(folder: Path, items: Record) -> str:
     parts = [
         "# Figures and tables",
-        "`paretonet reproduce` writes this page. `paretonet cite NAME` gives an item's provenance and BibTeX.",
+        "`paretonet reproduce` writes this page. `paretonet cite NAME` gives provenance and BibTeX.",
     ]
     for section, title in SECTIONS.items():
         names = [name for name in items if name.startswith(f"{section}/")]

@@ -16,7 +16,7 @@ from paretonet.replication.places import source_of
 
 # Every notebook has these. They say how to run it, and only `profile` changes what comes out.
 CONTROLS = {"profile": "full", "jobs": 0, "out": "", "fresh": False, "scheduler": ""}
-CONTROL_LIMITS = {"profile": {"choices": ["full", "quick"]}, "jobs": {"min": 0}}
+CONTROL_LIMITS: dict[str, dict[str, Any]] = {"profile": {"choices": ["full", "quick"]}, "jobs": {"min": 0}}
 KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text", dict: "a mapping"}
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 # Code whose changes show in a fingerprint or a version number.
 TRACKED = ("paretonet", "sklearn", "numpy", "scipy")
-_BUILDERS = {"partial": partial, "array": np.array, "range": range, "float": float, "method": getattr}
+_BUILDERS: dict[str, Any] = {each.__name__: each for each in (partial, np.array, range, float, getattr)}
 
 
 class Recipe:
@@ -39,7 +39,7 @@ class Recipe:
         if isinstance(value, partial):
             return self._call("partial", value.func, *value.args, **value.keywords)
         if inspect.ismethod(value):
-            return self._call("method", value.__self__, value.__name__)
+            return self._call("getattr", value.__self__, value.__name__)
         if hasattr(value, "__qualname__"):
             return self._name(value)
         if dataclasses.is_dataclass(value):
@@ -82,9 +82,10 @@ def _build(node: Any) -> Any:
         case ast.Attribute(module, name) if ast.unparse(module).split(".")[0] in TRACKED:
             return pkgutil.resolve_name(f"{ast.unparse(module)}:{name}")
         case ast.Call(function, values, settings):
-            maker = _BUILDERS.get(function.id) if isinstance(function, ast.Name) else _build(function)
-            if maker in _BUILDERS.values() or dataclasses.is_dataclass(maker) or hasattr(maker, "get_params"):
-                return maker(*map(_build, values), **{item.arg: _build(item.value) for item in settings})  # type: ignore[misc]
+            maker: Any = _BUILDERS.get(function.id) if isinstance(function, ast.Name) else _build(function)
+            is_settings = hasattr(maker, "__dataclass_fields__") or hasattr(maker, "get_params")
+            if is_settings or maker in _BUILDERS.values():
+                return maker(*map(_build, values), **{str(item.arg): _build(item.value) for item in settings})
         case ast.Constant() | ast.UnaryOp():
             return ast.literal_eval(node)
     raise ValueError(f"{ast.unparse(node)} is not code of the package, so it cannot be rebuilt from a record")

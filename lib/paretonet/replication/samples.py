@@ -3,6 +3,7 @@
 import io
 from itertools import islice
 
+import numpy as np
 import pandas as pd
 
 from paretonet.replication import formats
@@ -10,6 +11,8 @@ from paretonet.replication.manifest import Record
 from paretonet.replication.runs import Grid
 
 KEYS = ["problem", "method", "seed"]
+# Eight reruns that all lie to one side of 20 stored runs pass this level, which chance hardly ever does.
+RERUNS, FEWEST_STORED, LEVEL = 8, 20, 1e-4
 
 
 def as_stored(table: pd.DataFrame) -> pd.DataFrame:
@@ -39,6 +42,26 @@ def identical(stored: pd.DataFrame, runs: pd.DataFrame) -> bool:
         for rows in (stored.loc[stored["seed"].isin(runs["seed"]), columns], runs[columns])
     )
     return len(columns) > 1 and bool(old) and old <= new
+
+
+def shifted_columns(stored: pd.DataFrame, runs: pd.DataFrame) -> list[str]:
+    """The columns whose mean over a run is distributed otherwise than in the stored runs (Mann-Whitney)."""
+    from scipy.stats import mannwhitneyu
+
+    runs, columns = as_stored(runs), shared_columns(stored, runs)
+    # A column with the same values for every seed is an axis, such as the generation: thin the runs alike.
+    axes = [name for name in columns if stored.groupby("seed")[name].agg(_values).nunique() == 1]
+    for name in axes:
+        runs = runs[runs[name].isin(stored[name])]
+        if runs.empty:
+            return [name]
+    outcomes = [name for name in columns if name not in axes and stored[name].dtype.kind in "biuf"]
+    old, new = (table.groupby("seed")[outcomes].mean().fillna(np.inf) for table in (stored, runs))
+    return [name for name in outcomes if mannwhitneyu(old[name], new[name]).pvalue < LEVEL]
+
+
+def _values(column: pd.Series) -> frozenset[object]:
+    return frozenset(column.dropna())
 
 
 def choose(stored: pd.DataFrame, grids: list[Grid], first_runs: list[pd.DataFrame]) -> list[Record]:

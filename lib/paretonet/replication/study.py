@@ -137,7 +137,7 @@ class Study:
             name: item | {"files": {path: sums.pop(path) for path in item["files"]}} | provenance
             for name, item in self._items.items()
         }
-        record = {
+        record: Record = {
             "files": sums,
             "inputs": self._inputs,
             "parameters": provenance["parameters"],
@@ -148,7 +148,7 @@ class Study:
         }
         files = {path: self._files[path] for each in (record, *items.values()) for path in each["files"]}
         manifest.publish(self.folder, self.notebook.name, record, items, files)
-        self.say(f"Wrote {len(files)} files to {self._where()}.")
+        self.say(f"Wrote {len(files)} file{'s' * (len(files) != 1)} to {self._where()}.")
 
     def _keep(self, name: str, caption: str, contents: dict[str, bytes]) -> None:
         files = {f"figures/{name}.{ending}": content for ending, content in contents.items()}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from typing import Any
 
 from joblib import Parallel, delayed, effective_n_jobs, parallel_config
 from threadpoolctl import threadpool_limits
@@ -24,20 +25,25 @@ def on_cores(tasks: list[Task], jobs: int) -> Iterator[Finished]:
         yield from parallel(map(delayed(_compute), tasks))
 
 
-def on_cluster(tasks: list[Task], scheduler: str) -> Iterator[Finished]:
+def connect(scheduler: str) -> Any:
     try:
-        from distributed import Client, as_completed
+        from distributed import Client
     except ImportError:
         raise ImportError("a scheduler needs Dask: install paretonet with its `cluster` extra") from None
     try:
-        client = Client(scheduler, timeout=5, set_as_default=False)
+        return Client(scheduler, timeout=5, set_as_default=False)
     except (OSError, ValueError) as error:
         raise ConnectionError(f"no Dask scheduler answers at {scheduler}: {error}") from None
-    with client:
+
+
+def on_cluster(tasks: list[Task], scheduler: str) -> Iterator[Finished]:
+    with connect(scheduler) as client:
+        from distributed import as_completed
+
         size = 1 + len(tasks) // 1000  # the scheduler spends about a millisecond on each batch
         batches = (tasks[start : start + size] for start in range(0, len(tasks), size))
-        futures = as_completed([client.submit(_compute_remotely, batch, pure=False) for batch in batches])
-        for future in futures:
+        futures = (client.submit(_compute_remotely, batch, pure=False) for batch in batches)
+        for future in as_completed(futures, loop=client.loop):
             yield from future.result()
 
 

@@ -1,0 +1,3 @@
+from paretonet.cli import app
+
+app(prog_name="paretonet")
