@@ -15,12 +15,13 @@ from paretonet.parts.surrogates import ForwardModel, approximation_error, extent
 
 @dataclass(frozen=True, kw_only=True)
 class Approximating:
-    """The settings of both methods. The paper leaves the last three open."""
+    """The settings of both methods. The paper leaves the last four open."""
 
     ga: RPSGAe = field(default_factory=RPSGAe)
     network: Any = field(default_factory=lambda: Network(learning_rate=0.2, momentum=0.2))  # or any regressor
     memory: str = "recent"  # train on the exact generations since the last spell, or on "all"
     scaling: str = "known"  # [0, 1] is the objectives' known range, or the "training" set's
+    error_scale: str = "known"  # likewise, the range of which equation 7 is a share
     predictions: str = "dropped"  # from the external population when a spell ends, or "kept"
 
     def __post_init__(self) -> None:
@@ -29,6 +30,7 @@ class Approximating:
         check_regressor(self.network)
         check_choice("memory", self.memory, ("recent", "all"))
         check_choice("scaling", self.scaling, ("known", "training"))
+        check_choice("error_scale", self.error_scale, ("known", "training"))
         check_choice("predictions", self.predictions, ("dropped", "kept"))
 
 
@@ -51,8 +53,9 @@ class Approximation:
             return
         better = settings.ga.order(F)[: len(F) // 2]
         X, F = X[better], F[better]
-        self._extent = run.extent if settings.scaling == "known" and run.extent is not None else extent_of(F)
-        self.model = ForwardModel(settings.network, X, F, self._extent, run.network_rng)
+        extents = {"training": extent_of(F), "known": extent_of(F) if run.extent is None else run.extent}
+        self.model = ForwardModel(settings.network, X, F, extents[settings.scaling], run.network_rng)
+        self._span = span_of(extents[settings.error_scale])
         self._exact_archive = run.archive
 
     def end_spell(self) -> None:
@@ -62,7 +65,7 @@ class Approximation:
 
     def note_error(self, predicted: Matrix, exact: Matrix) -> float:
         """Equation 7, as a share of the objectives' range. Infinite if no exact value is usable."""
-        rows, span = usable(exact), span_of(self._extent)
+        rows, span = usable(exact), self._span
         error = approximation_error(predicted[rows] / span, exact[rows] / span) if rows.any() else np.inf
         self.run.notes[-1].network_error = error
         return error

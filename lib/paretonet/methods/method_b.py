@@ -32,6 +32,7 @@ class MethodB:
     )  # or any regressor
     share: float = 0.1  # of the population, as starting points beside the extremes
     scaling: str = "known"  # of the criteria: by their known range, or the "population"'s
+    inputs: str = "standardised"  # by equation 17, or left as "scaled"
     outputs: str = "population"  # the network's [0, 1] is the population's range, or the whole "box"
 
     def __post_init__(self) -> None:
@@ -41,6 +42,7 @@ class MethodB:
         check_regressor(self.network)
         check_number("share", self.share, 0, 0.5)
         check_choice("scaling", self.scaling, ("known", "population"))
+        check_choice("inputs", self.inputs, ("standardised", "scaled"))
         check_choice("outputs", self.outputs, ("population", "box"))
 
     def search(self, run: Run) -> Search:
@@ -68,6 +70,8 @@ class MethodB:
         room = self.ga.population // 2
         if len(targets) > room:  # a small population must still have offspring
             targets = run.network_rng.permutation(targets)[:room]
+        if self.inputs == "standardised":
+            criteria = F.mean(axis=0) + np.outer([0, 1], F.std(axis=0))
         variables = extent_of(X) if self.outputs == "population" else np.outer([0, 1], np.ones(run.variables))
         proposed = invert(self.network, F, X, targets, criteria, variables, run.network_rng)
         return targets, representable(proposed, self.ga.coding)

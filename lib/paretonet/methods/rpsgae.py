@@ -26,7 +26,7 @@ class RPSGAe:
     indifference: float = 0.01  # as a share of each objective's range in the population
     # Left open by the paper.
     ranking: str = "exponential"  # or "linear"
-    pressure: float = 4.0  # about the first rank's fitness over the mean; at most 2 if linear
+    pressure: float = 12.0  # about the first rank's fitness over the mean; at most 2 if linear
     coding: str = "real"  # or "gray"
     keep_external: bool = True  # whether the external population stays full, or keeps only those sent back
 

@@ -162,7 +162,9 @@ def _present(
             if beta != 2:  # the slope of equation 1
                 _store(errors, 0, error)
                 for k in range(WIDTH):
-                    errors[0, k] = np.sign(errors[0, k]) * max(abs(errors[0, k]), 1e-6) ** (beta - 1)
+                    if errors[0, k] != 0:
+                        size = max(abs(errors[0, k]), np.float32(1e-6)) ** np.float32(beta - 1)
+                        errors[0, k] = math.copysign(size, errors[0, k])
                 error = _load(errors, 0)
             delta = y * (1 - y) * error  # equation 3
             for j in range(hidden):

@@ -2,6 +2,45 @@
 
 import seaborn as sns
 
+# Okabe and Ito's colour-blind-safe set. A method keeps its colour in every figure.
+BLUE, ORANGE, GREEN, RED, PURPLE, SKY, YELLOW = (
+    "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#F0E442",
+)  # fmt: skip
+INK, GREY = "#222222", "#8C8C8C"
+COLOURS = {
+    "RPSGAe": INK,
+    "A1": BLUE,
+    "A2": ORANGE,
+    "B": GREEN,
+    "NSGA-II": PURPLE,
+    "Relocation": RED,
+    "Guided": SKY,
+}
+VERDICT_COLOURS = {
+    "reproduced": GREEN,
+    "partly": SKY,
+    "inconclusive": ORANGE,
+    "not reproduced": RED,
+    "not comparable": GREY,
+}
+COLUMN, PAGE = 3.5, 7.2  # a journal's widths, in inches
+
 
 def apply() -> None:
-    sns.set_theme(context="paper", style="ticks", palette="colorblind", rc={"savefig.bbox": "tight"})
+    sns.set_theme(
+        context="paper",
+        style="ticks",
+        palette=[BLUE, ORANGE, GREEN, RED, PURPLE, SKY, INK],
+        font_scale=0.9,
+        rc={
+            "figure.figsize": (COLUMN, 2.7),
+            "figure.constrained_layout.use": True,
+            "savefig.bbox": "tight",
+            "axes.spines.top": False,
+            "axes.spines.right": False,
+            "legend.frameon": False,
+            "lines.linewidth": 1.2,
+            "font.family": "DejaVu Sans",  # comes with matplotlib, so that all machines draw alike
+            "pdf.fonttype": 42,
+        },
+    )
