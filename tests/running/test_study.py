@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
 import pytest
-from tiny import CONTROLS, CURVES, contents
+from tiny import CONTROLS, CURVES, contents, edit
 
 import paretonet as pn
 from paretonet.replication import Study, formats, manifest, recompute, samples
@@ -101,7 +101,27 @@ def test_finish_replaces_all_that_the_notebook_made_before(project):
     assert {path.stem for path in (project / "figures/beyond").iterdir()} == {"new"}
 
 
+def test_a_renamed_notebook_leaves_nothing_behind(project):
+    study, _ = start()
+    study.table("beyond/old", pd.DataFrame({"a": [1]}), "A.")
+    study.finish()
+    edit(project / "notebooks/catalogue.toml", "01_curves", "03_curves")
+    start(name="02_verdicts")[0].finish()
+    assert list(manifest.read(project)["notebooks"]) == ["02_verdicts"]
+    assert set(contents(project)) == {"figures/manifest.json", "figures/README.md"}
+
+
+def test_parameters_that_changed_after_their_check_reach_no_file(project):
+    study, namespace = start()
+    namespace["In"].append(CURVES[0].replace("runs = 30", "runs = 3"))
+    with pytest.raises(RuntimeError, match="run all cells"):
+        study.finish()
+    assert not contents(project)
+
+
 def test_notebooks_that_finish_at_once_all_reach_the_manifest(project):
+    tables = (f'[{n}]\ngroup = "figures"\nmakes = ""\n' for n in range(16))
+    (project / "notebooks/catalogue.toml").write_text("".join(tables))
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda n: manifest.publish(project, str(n), {"files": {}}, {}, {}), range(16)))
     assert len(json.loads((project / "figures/manifest.json").read_bytes())["notebooks"]) == 16

@@ -116,6 +116,11 @@ class Job:
             document = nbformat.read(executed, as_version=4)
             outputs = [output for cell in document.cells for output in cell.get("outputs", [])]
             site.write_page(self.build, notebook.name, document)
+        if any(output.get("ename") == "KeyboardInterrupt" for output in outputs):
+            console.print(
+                f"✗ {notebook.name} was interrupted. The same command goes on from its finished runs."
+            )
+            return False
         if process.returncode:
             tracebacks = ["\n".join(output.traceback) for output in outputs if output.output_type == "error"]
             console.print(Text.from_ansi(tracebacks[0] if tracebacks else process.stderr[-2000:]))

@@ -8,6 +8,7 @@ from typing import Any
 
 from filelock import FileLock
 
+from paretonet.replication.notebooks import catalogue
 from paretonet.replication.places import project, shown
 
 Record = dict[str, Any]
@@ -42,13 +43,14 @@ def claims(folder: Path, item: str) -> list[dict[str, str]]:
 
 
 def publish(folder: Path, notebook: str, record: Record, items: Record, files: dict[str, bytes]) -> None:
-    """Replace all that one notebook made earlier."""
+    """Replace all that one notebook made earlier, and drop what came from notebooks that are gone."""
     with FileLock(project() / "build/publish.lock"):
         old = read(folder) if (folder / "figures/manifest.json").exists() else {"items": {}, "notebooks": {}}
-        others = {name: item for name, item in old["items"].items() if item["notebook"] != notebook}
+        kept = {name: old["notebooks"][name] for name in (catalogue().keys() & old["notebooks"]) - {notebook}}
+        others = {name: item for name, item in old["items"].items() if item["notebook"] in kept}
         new = {
             "items": dict(sorted((others | items).items())),
-            "notebooks": dict(sorted((old["notebooks"] | {notebook: record}).items())),
+            "notebooks": dict(sorted((kept | {notebook: record}).items())),
         }
         for path, content in files.items():
             _write(folder / path, content)

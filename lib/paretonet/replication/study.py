@@ -33,7 +33,9 @@ class Study:
         check_names([name], notebooks, "notebooks/catalogue.toml has no")
         self.notebook = notebook = notebooks[name]
         names = [*notebook.full, *CONTROLS]
-        typed, injected = _assigned_names(namespace.get("In", []))
+        self._history: list[str] = namespace.get("In", [])  # the cells that IPython has run
+        self._cells_before = len(self._history)
+        typed, injected = _assigned_names(self._history)
         check_names(typed | injected, names, f"{name} has no parameter")
         if missing := [each for each in names if each not in namespace]:
             raise ValueError(f"the parameters cell of {name} must set {', '.join(missing)}")
@@ -51,8 +53,8 @@ class Study:
         self._samples: dict[str, list[Record]] = {}
         self._inputs: dict[str, str] = {}
         style.apply()
-        citable = "the citable folders" if self.folder == project() else "draft folders"
-        self.say(f"This {self.profile} run writes to {citable} {self._where()}.")
+        citable = "" if self.folder == project() else ", and leaves the citable output alone"
+        self.say(f"This run writes to {self._where()}{citable}.")
 
     def run(
         self,
@@ -125,6 +127,8 @@ class Study:
 
     def finish(self) -> None:
         """Write the files, the manifest and the gallery."""
+        if _assigned_names(["", *self._history[self._cells_before :]])[0]:
+            raise RuntimeError("the parameters cell ran again after they were checked; run all cells")
         runs = [record_of(grid) for grid in self._grids]
         provenance = {
             "notebook": self.notebook.name,
