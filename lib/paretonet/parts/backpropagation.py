@@ -116,6 +116,21 @@ def _sigmoid(s: Any) -> Any:
 
 
 @_inlined
+def _slope(error: Any, beta: float, scratch: Singles) -> Any:
+    """Of equation 1, with the error's absolute value: sign(error) |error|^(β - 1)."""
+    if beta == 2:
+        return error
+    if beta == 1:
+        return _least(_greatest(error * 1e30, -1), 1)
+    _store(scratch, 0, error)
+    for k in range(WIDTH):
+        if scratch[0, k] != 0:
+            size = max(abs(scratch[0, k]), np.float32(1e-6)) ** np.float32(beta - 1)
+            scratch[0, k] = math.copysign(size, scratch[0, k])
+    return _load(scratch, 0)
+
+
+@_inlined
 def _forward(W: Singles, inputs: Singles, row: int, block: int) -> Any:
     """One block of a layer's outputs. W has a row an input, and the biases last."""
     count, blocks = len(W) - 1, W.shape[1] // WIDTH
@@ -150,7 +165,7 @@ def _present(
     beta: float,
 ) -> None:
     """Shows the network each row of `order` in turn."""
-    (W1, W2), (change1, change2, s, back, errors, real) = weights, work
+    (W1, W2), (change1, change2, s, back, scratch, real) = weights, work
     hidden, hidden_blocks, output_blocks = len(W2) - 1, W1.shape[1] // WIDTH, W2.shape[1] // WIDTH
     for row in order:
         for block in range(hidden_blocks):
@@ -159,14 +174,7 @@ def _present(
         for block in range(output_blocks):
             y = _forward(W2, s, 0, block)
             error = (_load(Y, row * output_blocks + block) - y) * _load(real, block)
-            if beta != 2:  # the slope of equation 1
-                _store(errors, 0, error)
-                for k in range(WIDTH):
-                    if errors[0, k] != 0:
-                        size = max(abs(errors[0, k]), np.float32(1e-6)) ** np.float32(beta - 1)
-                        errors[0, k] = math.copysign(size, errors[0, k])
-                error = _load(errors, 0)
-            delta = y * (1 - y) * error  # equation 3
+            delta = y * (1 - y) * _slope(error, beta, scratch)  # equation 3
             for j in range(hidden):
                 back[0, j] = _dot(_load(W2, j * output_blocks + block), delta) + (back[0, j] if block else 0)
             _update(W2, change2, s, 0, block, delta * eta, alpha)
