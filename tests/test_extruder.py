@@ -214,6 +214,13 @@ def test_the_problem_is_finite_and_its_objectives_conflict():
     assert np.array_equal(problem.evaluate(SCREWS[::-1]), F[::-1])  # no state passes between screws
 
 
+def test_the_extent_includes_a_peak_between_the_grids_points():
+    problem = extruder_problem()
+    wats = problem.evaluate([[L1, 170, 20, 32] for L1 in range(100, 176)])[:, 1]
+    assert 0 < wats.argmax() < len(wats) - 1
+    assert problem.extent[1, 1] == pytest.approx(wats.max(), abs=0.1)
+
+
 @pytest.mark.parametrize("variable", range(4))
 def test_every_variable_matters_and_acts_smoothly(variable):
     X = np.tile([250.0, 285, 23, 31], (401, 1))

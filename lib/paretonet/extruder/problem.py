@@ -5,8 +5,10 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+from scipy.optimize import minimize
 
 from paretonet.extruder.model import VARIABLES, Extruder
+from paretonet.parts.arrays import Matrix, Vector
 from paretonet.parts.checks import check_choice, check_number
 from paretonet.parts.problem import Benchmark
 
@@ -20,8 +22,8 @@ def extruder_problem(
 ) -> Benchmark:
     """Maximise output (kg/h) and WATS. `bounds` replaces some of the paper's; see `Extruder.of` for the rest.
 
-    The extent is that of a grid over the box. The reference point lies a tenth of each objective's range
-    below the grid's worst value, as (1.1, 1.1) lies beyond ZDT1's front, so no method's result enters it.
+    The reference point lies a tenth of each objective's range below its worst value in the box, as
+    (1.1, 1.1) lies beyond ZDT1's front, so no method's result enters it.
     """
     extruder, box = Extruder.of(**settings), {**PAPER_BOUNDS, **(bounds or {})}
     for name, pair in box.items():
@@ -31,8 +33,7 @@ def extruder_problem(
         check_number(f"the lower bound of {name}", pair[0], 0, above=True)
         check_number(f"the upper bound of {name}", pair[1], pair[0], above=True)
     lower, upper = np.array([box[name] for name in VARIABLES], dtype=float).T
-    F = extruder.evaluate(list(product(*np.linspace(lower, upper, GRID_LEVELS).T)))
-    worst, best = F.min(axis=0), F.max(axis=0)
+    worst, best = _extent(extruder, lower, upper)
     return Benchmark(
         name="extruder",
         function=extruder.evaluate,
@@ -43,3 +44,18 @@ def extruder_problem(
         extent=np.array([worst, best]),
         names=VARIABLES,
     )
+
+
+def _extent(extruder: Extruder, lower: Vector, upper: Vector) -> Matrix:
+    """Each objective's extremes on a coarse grid, polished by a local search: some lie between its points."""
+    grid = np.array(list(product(np.linspace(0, 1, GRID_LEVELS), repeat=len(VARIABLES))))
+    F = extruder.evaluate(lower + grid * (upper - lower))
+
+    def least(sign: int, objective: int) -> float:
+        def value(point: Vector) -> float:
+            return sign * extruder.evaluate(lower + point * (upper - lower))[0, objective]
+
+        start = grid[(sign * F[:, objective]).argmin()]
+        return minimize(value, start, bounds=[(0, 1)] * len(start), options={"eps": 1e-4}).fun
+
+    return np.array([[sign * least(sign, objective) for objective in range(2)] for sign in (1, -1)])
