@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from paretonet.driver.benchmark_run import run_benchmark
+from paretonet.driver.method_check import check_method
 from paretonet.driver.result import Result
 from paretonet.methods.search import Method
 from paretonet.parts.checks import check_whole
@@ -43,11 +44,15 @@ def optimize(
     """
     if budget is not None:
         check_whole("budget", budget)
-    elif method is None:
-        raise TypeError("say how many evaluations may be made, as in budget=300")
     if seed is not None:
         check_whole("seed", seed, 0)
-    method = checked_method(method)
+    if method is None:
+        if budget is None:
+            raise TypeError("say how many evaluations may be made, as in budget=300")
+        from paretonet.own.default import Guided
+
+        method = Guided()
+    check_method(method)
     settings: dict[str, Any] = {
         "log": log,
         "earlier": earlier,
@@ -62,13 +67,3 @@ def optimize(
     from paretonet.own.simulate import run_problem
 
     return run_problem(problem, method, seed, budget, progress, **settings)
-
-
-def checked_method(method: Method | None) -> Method:
-    if method is None:
-        from paretonet.own.default import Guided
-
-        return Guided()
-    if isinstance(method, type) or not hasattr(method, "search"):
-        raise TypeError(f"method must be one such as pn.NSGA2(), with its brackets, not {method!r}")
-    return method

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
-from paretonet.api import checked_method
+from paretonet.driver.method_check import check_method
 from paretonet.methods.search import Method
 from paretonet.own.attempt import failure, judge
 from paretonet.own.default import Guided
@@ -34,7 +34,8 @@ class Campaign:
             raise TypeError(f"problem must be a pn.Problem, not {problem!r}")
         if seed is not None:
             check_whole("seed", seed, 0)
-        self.problem, self.method, self.seed = problem, checked_method(method), seed
+        self.problem, self.method, self.seed = problem, Guided() if method is None else method, seed
+        check_method(self.method)
         self._log = None if log is None else Log(log, problem)
         self._unlogged = Runs(problem, None)
         past, self._skipped = read_earlier(earlier, problem)

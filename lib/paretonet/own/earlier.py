@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Iterable
 from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 from zipfile import BadZipFile
 
 import charset_normalizer
@@ -18,14 +18,15 @@ from paretonet.own.problem import MOST_RUNS, Problem, Row
 from paretonet.parts.arrays import PENALTY
 from paretonet.parts.checks import check_number
 
-Source = pd.DataFrame | str | os.PathLike[str]
+Source: TypeAlias = pd.DataFrame | str | os.PathLike[str]
 Lines = list[tuple[str, list[Any]]]  # where each row is, and its cells
 
 MOST_MEGABYTES = 20
 HEADER_WITHIN = 100  # lines from the top
+# For each decimal mark: plain digits with perhaps an exponent, or digits grouped in thousands.
 NUMBER = {
     mark: re.compile(
-        rf"[+-]?(\d+|[1-9]\d{{0,2}}([{group}\s'’]\d{{3}})+|(?=\{mark}\d))(\{mark}\d*)?(e[+-]?\d+)?"
+        rf"[+-]?((\d+\{mark}?\d*|\{mark}\d+)(e[+-]?\d+)?|[1-9]\d{{0,2}}([{group}\s'’]\d{{3}})+(\{mark}\d*)?)"
     )
     for mark, group in (".,", ",.")
 }
@@ -38,12 +39,14 @@ def read_earlier(source: Source | None, problem: Problem) -> tuple[list[Row], li
     title = "earlier" if isinstance(source, pd.DataFrame) else str(source)
     try:
         rows, skipped = _rows(_tables(source), problem)
-    except (ValueError, csv.Error, BadZipFile) as error:
+    except (ValueError, csv.Error) as error:
         raise ValueError(f"{title}: {error}") from None
+    except BadZipFile:
+        raise ValueError(f"{title} is not an xlsx workbook, whatever its name says") from None
     if skipped and not rows:
         raise ValueError("\n  ".join([f"{title}: no row can be used", *skipped[:20]]))
     if skipped or not rows:
-        summary = f"{title}: {len(rows)} rows used, {len(skipped)} left out"
+        summary = f"{title}: used {len(rows)} of {len(rows) + len(skipped)} rows"
         warnings.warn("\n  ".join([summary, *skipped]), stacklevel=4)
     return rows, skipped
 
@@ -97,6 +100,8 @@ def _rows(tables: dict[str, Lines], problem: Problem) -> tuple[list[Row], list[s
         try:
             if any(map(_text, cells[width:])):
                 raise ValueError("it has more cells than the header")
+            if where.startswith("lines") and "".join(cells).count(kind) >= width - 1:
+                raise ValueError("a stray quotation mark joins these lines")
             for name, value in row.items():
                 if value == "":
                     raise ValueError(f"{name} is missing")
@@ -120,8 +125,10 @@ def _find_header(tables: dict[str, Lines], names: list[str]) -> tuple[str, int, 
             if not missing:
                 found.setdefault(kind, (top, places))
     if not found:
-        raise ValueError(f"no column is named {', '.join(map(repr, fewest_missing))}; one of the first "
-                         f"{HEADER_WITHIN} lines of a CSV or xlsx file must name {', '.join(names)}")  # fmt: skip
+        raise ValueError(
+            f"no column is named {', '.join(map(repr, fewest_missing))}. "
+            f"The header must be within the first {HEADER_WITHIN} lines of a CSV or xlsx file"
+        )
     if len(found) > 1:
         raise ValueError(
             f"{' and '.join(found)} each hold runs; pass one, as pd.read_excel(path, sheet_name)"
@@ -162,7 +169,7 @@ def _decimal_marks(cells: Iterable[Any], separator: str) -> set[str]:
 
 def _number(cell: Any, marks: set[str], where: str) -> Any:
     """A float, or the cell's text if it is no number."""
-    if isinstance(cell, Real) and _text(cell):
+    if isinstance(cell, Real) and not isinstance(cell, bool) and _text(cell):
         return float(cell)
     readings = _readings(text := _text(cell))
     if len(set(readings.values())) < 2:

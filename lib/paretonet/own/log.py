@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,7 +15,7 @@ from filelock import FileLock, Timeout
 
 from paretonet.own.problem import BOOKKEEPING, STATE, Problem, Row
 from paretonet.parts.arrays import PENALTY
-from paretonet.parts.checks import check_choice, check_number, check_whole
+from paretonet.parts.checks import check_choice, check_number
 
 FORMAT = 1
 STATUSES = ("ok", "failed", "timeout", "asked")
@@ -51,20 +52,23 @@ class Log:
         header = [str(_value(cell)) for cell in next(csv.reader(lines))]
         if "log_format" not in header:
             raise ValueError(f"{self.path} is not a log as paretonet saves it; pass past runs as earlier=")
-        rows = []
+        parsed = []
         for number, line in enumerate(lines[1:], 2):
             cells = next(csv.reader([line]))
             row = {name: _value(cell) for name, cell in zip(header, cells, strict=False) if cell}
             # The format is a row's last cell, so a last line without one was cut off in mid-write.
-            if not row or (number == len(lines) and "log_format" not in row):
-                continue
+            if row and (number < len(lines) or "log_format" in row):
+                parsed.append((number, row, len(cells) - len(header)))
+        # Another problem would explain every other fault, so its row comes first, even in a sorted log.
+        for number, row, surplus in sorted(parsed, key=lambda item: "log_problem" not in item[1]):
             try:
-                rows.append(self._checked(row, len(cells) - len(header)))
+                self._check(row, surplus)
             except (TypeError, ValueError) as error:
                 raise ValueError(f"{self.path}, line {number}: {error}. The log is untouched.") from None
-        return rows
+        return [row for _, row, _ in parsed]
 
-    def _checked(self, row: Row, surplus: int) -> Row:
+    def _check(self, row: Row, surplus: int) -> None:
+        """Also gives the row's cells the types that they had when they were written."""
         if surplus or "log_format" not in row:
             raise ValueError("its cells do not match the header; mend or delete the line")
         if (version := row.pop("log_format")) != FORMAT:
@@ -75,13 +79,13 @@ class Log:
                 "To build on its runs, pass it as earlier= and name a new log"
             )
         check_choice("status", row.get("status"), STATUSES)
-        check_whole("generation", row.get("generation"), 0)
-        check_whole("log_seed", row.get("log_seed", 0), 0)
-        for name in self.problem.outputs:
-            if row["status"] == "ok" or name in row:
-                check_number(name, row.get(name), -PENALTY, PENALTY)
-                row[name] = float(row[name])
-        return row | self.problem.point(row)
+        row.setdefault("generation", 0)
+        for name in (*self.problem.outputs, "generation", "log_seed"):
+            output = name in self.problem.outputs
+            if name in row or (output and row["status"] == "ok"):
+                check_number(name, row.get(name), -PENALTY if output else 0, PENALTY)
+                row[name] = float(row[name]) if output else int(row[name])
+        row.update(self.problem.point(row))
 
     def _differences(self, logged: dict[str, dict[str, str]]) -> list[str]:
         return [
@@ -139,9 +143,9 @@ def _write(path: Path, mode: str, text: str) -> int:
 
 def _cell(value: Any) -> Any:
     """An apostrophe keeps a spreadsheet from taking text for a formula, a number or a date."""
-    if isinstance(value, str) and (value[:1] in "=+-@" or value[0].isdigit() or _value(value) != value):
-        return f"'{value}"
-    return value
+    if not isinstance(value, str) or (re.match(r"[^\W\d]|[{\[]", value) and _value(value) == value):
+        return value
+    return f"'{value}"
 
 
 def _value(cell: str) -> Any:

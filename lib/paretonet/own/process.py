@@ -26,10 +26,10 @@ class Process:
         self.task, self.timeout = task, timeout
         self.cancelled = False
         self._pool: Any = None
+        self._worker: psutil.Process | None = None
 
     def run(self, point: Point) -> Attempt:
-        if self._pool is None:
-            self._start()
+        self._make_ready()
         deadline = time.monotonic() + (self.timeout or float("inf"))
         try:
             future = self._pool.submit(_call, self.task, point)
@@ -46,21 +46,24 @@ class Process:
                 failure("the worker died, as after a crash in compiled code or for lack of memory")
             )
 
-    def _start(self) -> None:
-        pool = ProcessPoolExecutor(1)
+    def _make_ready(self) -> None:
+        """Start a worker if none is alive, so that its start and imports do not count against the timeout."""
+        fresh = self._pool is None
+        self._pool = self._pool or ProcessPoolExecutor(1, initializer=_settle, initargs=(os.getpid(),))
         try:
-            # Loading comes first, so that the simulator's imports do not count against the timeout.
-            self._worker = psutil.Process(pool.submit(_settle, self.task, os.getpid()).result())
+            self._worker = psutil.Process(self._pool.submit(_prepare, self.task).result())
         except Exception as error:
-            pool.shutdown(kill_workers=True)
-            raise RuntimeError(f"a worker could not load the simulator: {error!r}") from error
-        self._pool = pool
+            self.close()
+            if fresh:
+                raise RuntimeError(f"a worker could not load the simulator: {error!r}") from error
+            self._make_ready()
 
     def close(self) -> None:
-        if self._pool is not None:
+        if self._worker:
             _end(self._worker)
+        if self._pool:
             self._pool.shutdown(kill_workers=True)
-            self._pool = None
+        self._pool = self._worker = None
 
 
 def run_once(task: bytes, timeout: float, point: Point) -> Attempt:
@@ -74,18 +77,21 @@ def run_once(task: bytes, timeout: float, point: Point) -> Attempt:
 _load = cache(cloudpickle.loads)
 
 
+def _prepare(task: bytes) -> int:
+    _load(task)
+    return os.getpid()
+
+
 def _call(task: bytes, point: Point) -> Attempt:
     result = _load(task)(point)
     sys.stdout.flush()  # a worker is ended without notice
     return result
 
 
-def _settle(task: bytes, parent: int) -> int:
+def _settle(parent: int) -> None:
     if sys.platform != "win32":
         os.setsid()  # so that Ctrl-C does not reach the simulator and pass for its failure
     threading.Thread(target=_follow, args=(parent,), daemon=True).start()
-    _load(task)
-    return os.getpid()
 
 
 def _follow(parent: int) -> None:
@@ -100,7 +106,8 @@ def _end(worker: psutil.Process) -> None:
         for child in worker.children(recursive=True):
             with suppress(psutil.Error):
                 child.kill()
-    if sys.platform != "win32":
+    reused = psutil.pid_exists(worker.pid) and not worker.is_running()
+    if sys.platform != "win32" and not reused:
         with suppress(OSError):
             os.killpg(worker.pid, signal.SIGKILL)  # the group also holds those whose parent has gone
     with suppress(psutil.Error):

@@ -1,5 +1,6 @@
 """The progress bar of a user's problem."""
 
+import sys
 import time
 from collections.abc import Callable
 
@@ -14,7 +15,8 @@ class Progress:
     def __init__(self, runs: Runs, budget: int | None, shown: bool) -> None:
         self.runs, self.budget, self._next_look = runs, budget, 0.0
         total = budget and max(budget, runs.count)
-        self._bar = tqdm(total=total, initial=runs.count, unit="run", miniters=1, disable=not shown)
+        stream = sys.stdout if "ipykernel" in sys.modules else None  # Jupyter shows stderr as an alarm
+        self._bar = tqdm(total=total, initial=runs.count, unit="run", file=stream, disable=not shown)
 
     def following(self, record: Callable[[Row], None]) -> Callable[[Row], None]:
         def record_and_show(row: Row) -> None:

@@ -22,7 +22,7 @@ class OwnResult(Result):
         remarks = [ending]
         if len(runs.place) >= runs.problem.size:
             remarks.append(f"All {len(runs.place):,} points that the variables allow have been tried.")
-        if runs.rows and self.front.empty:
+        if self.front.empty and len(runs.having("asked")) < len(runs.rows):
             remarks.append("No run succeeded; see history['reason']." if self.nearest is None else
                            "No run is within the limits; result.nearest is the closest.")  # fmt: skip
         self.message = " ".join(filter(None, remarks))
