@@ -57,9 +57,11 @@ def test_a2_counts_its_checks_and_obeys_its_limits():
     assert result.history["origin"].value_counts().to_dict() == {"offspring": 60, "initial": 20, "check": 12}
 
 
-def test_a2_shortens_p_after_a_full_spell():
+def test_a2_keeps_p_short_while_the_network_passes_and_doubles_it_while_it_fails():
     result = pn.optimize(ZDT1, pn.MethodA2(e0=1, p_max=4, q_max=2, adapt_p=True, ga=small(15)), seed=0)
-    assert schedule(result) == "EEEEppEEppEppEp"
+    assert schedule(result) == "EppEppEppEppEpp"
+    result = pn.optimize(ZDT1, pn.MethodA2(e0=0, p_max=4, adapt_p=True, ga=small(16)), seed=0)
+    assert result.generations.dropna()["generation"].tolist() == [2, 4, 8, 12, 16]
 
 
 def test_a2_predicts_exactly_while_equation_8_holds():
@@ -74,8 +76,8 @@ def test_a2_that_allows_no_error_is_rpsgae():
 
 
 def test_equations_9_and_10_by_hand():
-    targets = displaced_targets(np.array([[0.0, 10], [8, 0]]), np.array([[4.0, 4]]), np.array([-1.0, -2]))
-    a, b, c = [[-1, 8], [7, -2]], [[0, 8], [7, 0]], [[1, 8], [7, 2]]
+    targets = displaced_targets(np.array([[8.0, 0], [0, 10]]), np.array([[4.0, 4]]), np.array([-1.0, -2]))
+    a, b, c = [[7, -2], [-1, 8]], [[8, -2], [-1, 10]], [[9, -2], [-1, 12]]
     assert targets.tolist() == [*a, *b, *c, [3, 2]]
 
 
@@ -89,8 +91,11 @@ def test_b_aims_beyond_the_last_front_and_its_proposals_are_counted():
         pn.benchmark("zdt1"), pn.MethodB(delta=0.3, scaling="known", ga=pn.RPSGAe(generations=3)), seed=0
     )
     parents, targets = result.population(2), result.targets(3)
-    extreme = parents.loc[parents["f2"].idxmin(), ["f1", "f2"]]
-    np.testing.assert_allclose(targets.iloc[1, :2], extreme - [0.3, 3])
+    extreme = parents.loc[parents["f1"].idxmin(), ["f1", "f2"]]
+    a_b_c = extreme.to_numpy() + np.array(
+        [[-0.3, -3], [-0.3, 0], [-0.3, 3]]
+    )  # c leads outward along the front
+    np.testing.assert_allclose(targets.iloc[1:6:2, :2], a_b_c)
     proposed = result.history.query("generation == 3 and origin == 'network'")
     np.testing.assert_array_equal(proposed[["f1", "f2"]], targets[["landed_f1", "landed_f2"]])
     assert len(result.history) == 300

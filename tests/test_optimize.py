@@ -12,6 +12,7 @@ METHODS = [
     pn.MethodA1(p=2, q=2, ga=GA),
     pn.MethodA2(p_max=2, q_max=4, e0=0.3, ga=GA),
     pn.MethodB(ga=GA),
+    pn.MethodA1(p=2, q=5, ga=GA, predictions="kept"),
     pn.NSGA2(population=5, generations=20),
     pn.Relocation(applications=20),
 ]

@@ -33,6 +33,11 @@ def test_a_curve_that_never_gets_there_is_charged_its_budget_and_marked():
     rows = savings_by_level(table({"RPSGAe": 1, "slow": 0.5}), ["slow"], [2000, 8000])
     assert rows["saving"].tolist() == pytest.approx([-100, -50])
     assert rows[["never", "bound"]].to_numpy().tolist() == [[0, False], [3, True]]
+    assert rows["low"].tolist() == [pytest.approx(-100), -np.inf]
+
+
+def test_falling_short_at_the_budget_is_no_tie():
+    assert judge_equivalent(saving(table({"RPSGAe": 1, "slow": 0.1}), "slow", [12_000])) == "inconclusive"
 
 
 def test_reaching_a_level_by_hand():
@@ -41,7 +46,9 @@ def test_reaching_a_level_by_hand():
 
 
 def test_the_two_denominators():
-    assert on_equation_18(100 * (1 - 6 / 8.5)) == pytest.approx(100 * 2.5 / 6)
+    assert on_equation_18(Estimate(100 * (1 - 6 / 8.5), -np.inf, 50)) == pytest.approx(
+        (100 * 2.5 / 6, -100, 100)
+    )
 
 
 def test_the_interval_of_a_mean_agrees_with_students():

@@ -19,9 +19,9 @@ class Approximating:
 
     ga: RPSGAe = field(default_factory=RPSGAe)
     network: Any = field(default_factory=lambda: Network(learning_rate=0.2, momentum=0.2))  # or any regressor
-    memory: str = "recent"  # train on the exact generations since the last spell, or on "all"
+    memory: str = "recent"  # train on the last p exact generations, or on "all"
     scaling: str = "known"  # [0, 1] is the objectives' known range, or the "training" set's
-    error_scale: str = "known"  # likewise, the range of which equation 7 is a share
+    error_scale: str = "known"  # equation 7 is a share of either range, or is on the "network"'s own scale
     predictions: str = "dropped"  # from the external population when a spell ends, or "kept"
 
     def __post_init__(self) -> None:
@@ -30,7 +30,7 @@ class Approximating:
         check_regressor(self.network)
         check_choice("memory", self.memory, ("recent", "all"))
         check_choice("scaling", self.scaling, ("known", "training"))
-        check_choice("error_scale", self.error_scale, ("known", "training"))
+        check_choice("error_scale", self.error_scale, ("known", "training", "network"))
         check_choice("predictions", self.predictions, ("dropped", "kept"))
 
 
@@ -42,30 +42,50 @@ class Approximation:
         self.model: ForwardModel | None = None
         self.known: list[tuple[Matrix, Matrix]] = []
 
-    def start_spell(self) -> None:
-        """Trains afresh on the better half of the exact results (section 4.1), if there are any."""
+    def start_spell(self, generations: int) -> None:
+        """Trains afresh on the better half of so many generations' exact results (section 4.1), if any."""
         settings, run = self.settings, self.run
-        X, F = map(np.concatenate, zip(*self.known, strict=True))
+        first = -generations * settings.ga.population if settings.memory == "recent" else 0
+        X, F = (np.concatenate(arrays)[first:] for arrays in zip(*self._latest(-first), strict=True))
         X, F = X[usable(F)], F[usable(F)]
-        if settings.memory == "recent":
-            self.known = []
         if len(F) < 4:
             return
         better = settings.ga.order(F)[: len(F) // 2]
         X, F = X[better], F[better]
-        extents = {"training": extent_of(F), "known": extent_of(F) if run.extent is None else run.extent}
-        self.model = ForwardModel(settings.network, X, F, extents[settings.scaling], run.network_rng)
-        self._span = span_of(extents[settings.error_scale])
+        self._extents = {
+            "training": extent_of(F),
+            "known": extent_of(F) if run.extent is None else run.extent,
+        }
+        self.model = ForwardModel(settings.network, X, F, self._extents[settings.scaling], run.network_rng)
         self._exact_archive = run.archive
+
+    def _latest(self, rows: int) -> list[tuple[Matrix, Matrix]]:
+        """The last batches of results that hold so many rows; all of them for 0."""
+        count = 0
+        for batches, (X, _) in enumerate(reversed(self.known), start=1):
+            count += len(X)
+            if count >= rows > 0:
+                return self.known[-batches:]
+        return self.known
 
     def end_spell(self) -> None:
         if self.model and self.settings.predictions == "dropped":
             self.run.archive = self._exact_archive
         self.model = None
 
+    def close(self) -> None:
+        """Leaves exact values only in the final archive."""
+        self.end_spell()
+        if self.run.archive is not None and self.settings.predictions == "kept":
+            X, F = self.run.archive
+            exact = np.isin(F, np.concatenate([F for _, F in self.known])).all(axis=1)
+            self.run.archive = X[exact], F[exact]
+
     def note_error(self, predicted: Matrix, exact: Matrix) -> float:
-        """Equation 7, as a share of the objectives' range. Infinite if no exact value is usable."""
-        rows, span = usable(exact), self._span
-        error = approximation_error(predicted[rows] / span, exact[rows] / span) if rows.any() else np.inf
+        """Equation 7. Infinite if no exact value is usable."""
+        assert self.model
+        rows, scale = usable(exact), self.settings.error_scale
+        scaled = self.model.scaled if scale == "network" else lambda F: F / span_of(self._extents[scale])
+        error = approximation_error(scaled(predicted[rows]), scaled(exact[rows])) if rows.any() else np.inf
         self.run.notes[-1].network_error = error
         return error

@@ -26,7 +26,7 @@ class MethodA1(Approximating):
             place = (generation - 1) % (self.p + self.q)
             closing = run.budget is None and generation > self.ga.generations - self.p  # the last p are exact
             if place == self.p and not closing:
-                state.start_spell()
+                state.start_spell(self.p)
             if state.model and place >= self.p and not closing:
                 run.notes[-1].exact = False
                 return state.model(X)
@@ -38,3 +38,4 @@ class MethodA1(Approximating):
             return F
 
         yield from self.ga.search(run, score)
+        state.close()

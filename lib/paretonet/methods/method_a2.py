@@ -21,7 +21,9 @@ class MethodA2(Approximating):
     network: Any = field(default_factory=lambda: Network(learning_rate=0.2, momentum=0.25))
     # Left open by the paper.
     checked: float = 0.1  # M / N
-    adapt_p: bool = False  # halve p after a spell that lasts q_max, and double it after one cut short
+    adapt_p: bool = False  # p starts at 1, doubles if the network fails its first check, and else halves
+    window: bool = False  # train on the last p_max generations' worth of results, however short p is
+    use_checks: bool = True  # selection sees the checked individuals' exact values
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -33,12 +35,12 @@ class MethodA2(Approximating):
     def search(self, run: Run) -> Search:
         state = Approximation(self, run)
         M = max(1, round(self.checked * self.ga.population))
-        p, exact_generations, q = self.p_max, 0, 0
+        p, exact_generations, q = 1 if self.adapt_p else self.p_max, 0, 0
 
         def score(X: Matrix) -> Scoring:
             nonlocal p, exact_generations, q
             if exact_generations >= p:
-                state.start_spell()
+                state.start_spell(self.p_max if self.window else p)
                 exact_generations = q = 0
             F, checks = np.empty((len(X), run.objectives)), 0
             if state.model and q < self.q_max:
@@ -46,14 +48,15 @@ class MethodA2(Approximating):
                 F, checks = state.model(X), M
                 exact = yield from run.evaluate(X[:M], "check")
                 error = state.note_error(F[:M], exact)  # equation 7
-                F[:M] = exact
+                if self.use_checks or error >= self.e0:
+                    F[:M] = exact
                 if error < self.e0:  # equation 8
                     state.known.append((X[:M], exact))
                     run.notes[-1].exact = False
                     q += 1
                     return F
             if state.model and self.adapt_p:
-                p = max(p // 2, 1) if q == self.q_max else min(2 * p, self.p_max)
+                p = max(p // 2, 1) if q > 0 else min(2 * p, self.p_max)
             state.end_spell()
             if checks < len(X):
                 F[checks:] = yield from run.evaluate(X[checks:])
@@ -62,4 +65,4 @@ class MethodA2(Approximating):
             return F
 
         yield from self.ga.search(run, score)
-        state.end_spell()
+        state.close()

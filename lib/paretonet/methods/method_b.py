@@ -11,12 +11,15 @@ from paretonet.parts.arrays import Matrix, Vector, usable
 from paretonet.parts.checks import check_choice, check_number
 from paretonet.parts.dominance import front_numbers
 from paretonet.parts.network import Network, check_regressor
-from paretonet.parts.surrogates import extent_of, invert, span_of
+from paretonet.parts.surrogates import extent_of, invert, span_of, widened
 from paretonet.parts.variation import representable
 
 
 def displaced_targets(extremes: Matrix, others: Matrix, step: Vector) -> Matrix:
-    """Equations 9 and 10. Row i of `extremes` is best in criterion i, and `step` is ΔC, toward improvement."""
+    """Equations 9 and 10. `step` is ΔC, pointing toward improvement.
+
+    Row i of `extremes` is the end of the front that is worst in criterion i, so that c widens the front.
+    """
     own = np.diag(step)
     a, b, c = extremes + step, extremes + step - own, extremes + step - 2 * own
     return np.concatenate([a, b, c, others + step])
@@ -33,7 +36,10 @@ class MethodB:
     share: float = 0.1  # of the population, as starting points beside the extremes
     scaling: str = "known"  # of the criteria: by their known range, or the "population"'s
     inputs: str = "standardised"  # by equation 17, or left as "scaled"
-    outputs: str = "population"  # the network's [0, 1] is the population's range, or the whole "box"
+    outputs: str = (
+        "population"  # the variables' range that the network spans: the population's, or the whole "box"
+    )
+    margin: float = 0.0  # that range is [margin, 1 - margin] of the sigmoid; proposals are clipped to the box
 
     def __post_init__(self) -> None:
         check_number("delta", self.delta, 0)
@@ -43,6 +49,7 @@ class MethodB:
         check_number("share", self.share, 0, 0.5)
         check_choice("scaling", self.scaling, ("known", "population"))
         check_choice("inputs", self.inputs, ("standardised", "scaled"))
+        check_number("margin", self.margin, 0, 0.49)
         check_choice("outputs", self.outputs, ("population", "box"))
 
     def search(self, run: Run) -> Search:
@@ -64,7 +71,7 @@ class MethodB:
         """Targets beyond the front of the last generation, and the variables that the network gives them."""
         criteria = run.extent if self.scaling == "known" and run.extent is not None else extent_of(F)
         front = self.ga.order(F)[: (front_numbers(F) == 0).sum()]
-        extremes = front[F[front].argmin(axis=0)]
+        extremes = front[F[front].argmax(axis=0)]
         others = front[(front[:, None] != extremes).all(axis=1)][: round(self.share * self.ga.population)]
         targets = displaced_targets(F[extremes], F[others], -self.delta * span_of(criteria))
         room = self.ga.population // 2
@@ -73,5 +80,7 @@ class MethodB:
         if self.inputs == "standardised":
             criteria = F.mean(axis=0) + np.outer([0, 1], F.std(axis=0))
         variables = extent_of(X) if self.outputs == "population" else np.outer([0, 1], np.ones(run.variables))
-        proposed = invert(self.network, F, X, targets, criteria, variables, run.network_rng)
+        proposed = invert(
+            self.network, F, X, targets, criteria, widened(variables, self.margin), run.network_rng
+        )
         return targets, representable(proposed, self.ga.coding)

@@ -20,6 +20,11 @@ def span_of(extent: Matrix) -> Vector:
     return np.where(extent[1] > extent[0], extent[1] - extent[0], 1.0)
 
 
+def widened(extent: Matrix, margin: float) -> Matrix:
+    """The extent that puts this one at [margin, 1 - margin] of a sigmoid, which so can reach its ends."""
+    return extent + np.outer([-1, 1], extent[1] - extent[0]) * margin / (1 - 2 * margin)
+
+
 def approximation_error(predicted: Matrix, exact: Matrix) -> float:
     """Mean over solutions of the RMS error over criteria (Gaspar-Cunha and Vieira, eq. 7)."""
     return float(np.sqrt(np.mean((predicted - exact) ** 2, axis=1)).mean())
@@ -33,8 +38,11 @@ class ForwardModel:
         self._b = np.where(extent[0] > -0.9, 1.0, 1 - extent[0])
         self._inputs = StandardScaler().fit(X)  # equation 17
         self._outputs = MinMaxScaler().fit(np.log(extent + self._b))
-        Y = np.log(F + self._b) * self._outputs.scale_ + self._outputs.min_
-        self._map = learn(network, self._standardised(X), Y, rng)
+        self._map = learn(network, self._standardised(X), self.scaled(F), rng)
+
+    def scaled(self, F: Matrix) -> Matrix:
+        """Objectives as the network gives them: equation 16, then [0, 1]."""
+        return np.log(np.maximum(F + self._b, 1e-12)) * self._outputs.scale_ + self._outputs.min_
 
     def _standardised(self, X: Matrix) -> Matrix:
         # The scalers' own `transform` takes longer to check its input than a generation takes to run.

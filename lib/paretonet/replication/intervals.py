@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import stdtrit
 
 from paretonet.parts.arrays import Matrix, Vector
 
@@ -17,7 +18,9 @@ class Estimate(NamedTuple):
 
     def __format__(self, spec: str) -> str:
         spec = spec or ".0f"
-        return f"{self.value:{spec}} ({self.low:{spec}} to {self.high:{spec}})"
+        low, high = f"{self.low:{spec}}", f"{self.high:{spec}}"
+        interval = f"at most {high}" if self.low == -np.inf else f"{low} to {high}"
+        return f"{self.value:{spec}} ({interval})"
 
 
 def resampled_means(values: ArrayLike, sample: int | None = None) -> Matrix:
@@ -27,7 +30,8 @@ def resampled_means(values: ArrayLike, sample: int | None = None) -> Matrix:
     """
     values = np.asarray(values, dtype=float)
     runs = len(values)
-    sample = sample or runs
+    # With few runs, drawing as many as there are gives too narrow an interval. Fewer draws match Student's.
+    sample = sample or max(1, round((runs - 1) * (1.96 / stdtrit(max(runs - 1, 1), 0.975)) ** 2))
     draws = np.random.default_rng(0).multinomial(sample, np.full(runs, 1 / runs), RESAMPLES)
     # einsum, unlike BLAS, adds in the same order on any number of threads.
     return np.einsum("br,r...->b...", np.vstack([np.full(runs, 1 / runs), draws / sample]), values)
@@ -35,8 +39,8 @@ def resampled_means(values: ArrayLike, sample: int | None = None) -> Matrix:
 
 def estimate(statistic: Vector) -> Estimate:
     """A statistic of each row of `resampled_means`, as its value and percentile interval."""
-    drawn = statistic[1:][np.isfinite(statistic[1:])]
-    low, high = np.percentile(drawn, [2.5, 97.5]) if len(drawn) else (np.nan, np.nan)
+    drawn = statistic[1:][~np.isnan(statistic[1:])]
+    low, high = np.percentile(drawn, [2.5, 97.5], method="nearest") if len(drawn) else (np.nan, np.nan)
     return Estimate(float(statistic[0]), float(low), float(high))
 
 

@@ -18,9 +18,9 @@ def far_reference(problem: Benchmark) -> Vector:
     return np.where(problem.signs > 0, high, low) + 0.1 * (high - low) * problem.signs
 
 
-def best_s_metric(problem: Benchmark, reference: Vector | None = None) -> float:
+def best_s_metric(problem: Benchmark, far: bool = False) -> float:
     """The S-metric of the true front."""
-    return hypervolume(problem.true_front(100_000), problem.reference if reference is None else reference)
+    return hypervolume(problem.true_front(100_000), far_reference(problem) if far else problem.reference)
 
 
 def _s_metrics(result: Result, counts: Indices) -> Columns:

@@ -18,7 +18,8 @@ def draw_bands(ax: Axes, table: pd.DataFrame, x: str, colours: Mapping[str, str]
     """A line and a band for each method, from the columns method, `x`, value, low and high."""
     for method, rows in table.groupby("method", sort=False):
         ax.plot(rows[x], rows["value"], color=colours[method], label=method)
-        ax.fill_between(rows[x], rows["low"], rows["high"], color=colours[method], alpha=0.18, linewidth=0)
+        low = rows["low"].replace(-np.inf, -1000)  # an open interval runs off the panel
+        ax.fill_between(rows[x], low, rows["high"], color=colours[method], alpha=0.18, linewidth=0)
     ax.set_xlabel(
         {"evaluations": "Exact evaluations", "level": "Exact evaluations of RPSGAe"}.get(x, x.capitalize())
     )

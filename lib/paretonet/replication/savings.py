@@ -12,6 +12,11 @@ BASELINE = "RPSGAe"
 EARLY_LEVELS = (2000, 4000, 6000, 8000, 10_000)  # section 5.3 has the curves merge after these
 
 
+def early_levels(budget: int) -> list[int]:
+    """Those of EARLY_LEVELS that a run of this budget passes, or else its middle."""
+    return [level for level in EARLY_LEVELS if level < budget] or [budget // 2]
+
+
 def curves(
     table: pd.DataFrame, method: str, column: str = "s_metric", by: str = "evaluations"
 ) -> pd.DataFrame:
@@ -29,64 +34,86 @@ def evaluations_to_reach(grid: Vector, S: Matrix, level: Vector | float) -> Vect
     return np.where(reached.any(axis=1), grid[after - 1] + share * (grid[after] - grid[after - 1]), np.inf)
 
 
+def values_at(table: pd.DataFrame, method: str, evaluations: int, column: str) -> Vector:
+    """Each run's S-metric after so many evaluations."""
+    S = curves(table, method, column)
+    if evaluations > S.columns[-1]:
+        raise ValueError(f"the runs of {method} end at {S.columns[-1]} evaluations, before {evaluations}")
+    return np.array([np.interp(evaluations, S.columns, run) for run in S.to_numpy()])
+
+
 def column_at(table: pd.DataFrame, evaluations: int, baseline: str = BASELINE) -> str:
-    """The S-metric at the usual reference point or, where the baseline's is still zero, at the far one."""
-    near = curves(table, baseline).mean()
-    return "s_metric" if np.interp(evaluations, near.index, near) > 0 else "s_far"
+    """The S-metric at the usual reference point, or at the far one while the baseline's median is zero."""
+    return "s_metric" if np.median(values_at(table, baseline, evaluations, "s_metric")) > 0 else "s_far"
 
 
 def resampled_costs(
-    table: pd.DataFrame,
-    method: str,
-    at: int,
-    baseline: str = BASELINE,
-    *,
-    level: float | None = None,
-    column: str | None = None,
-    sample: int | None = None,
+    table: pd.DataFrame, method: str, at: int | float, baseline: str = BASELINE, column: str | None = None
 ) -> tuple[Vector, Vector]:
-    """The evaluations that a method's mean curve, and the baseline's, need to reach the baseline's at `at`.
+    """The evaluations that a method's mean curve, and the baseline's, need to reach a level.
 
-    Entry 0 is of the runs as they are, and the others are of resampled runs. `level` replaces the
-    baseline's. A curve that never gets there is charged its whole budget, which flatters it.
+    The level is the baseline's after `at` evaluations or, if `at` is a float, that S-metric. Entry 0 is of
+    the runs as they are, and the others of resampled runs. A curve that never gets there costs infinity.
     """
-    column = column or column_at(table, at, baseline)
-    ours, theirs = curves(table, method, column), curves(table, baseline, column)
-    theirs = theirs.loc[ours.index]
-    S_ours, S_theirs = resampled_means(ours, sample), resampled_means(theirs, sample)
-    levels = S_theirs[:, np.abs(theirs.columns - at).argmin()] if level is None else level
-    cost, baseline_cost = (
-        np.minimum(evaluations_to_reach(grid.to_numpy(), S, levels), grid[-1])
-        for grid, S in ((ours.columns, S_ours), (theirs.columns, S_theirs))
+    table = table[table["seed"].isin(table.loc[table["method"] == method, "seed"].unique())]
+    if isinstance(at, float):
+        column, level = "s_metric", np.full(1, at)
+    else:
+        column = column or column_at(table, at, baseline)
+        level = resampled_means(values_at(table, baseline, at, column))
+    ours, theirs = (
+        evaluations_to_reach(S.columns.to_numpy(), resampled_means(S), level)
+        for S in (curves(table, method, column), curves(table, baseline, column))
     )
-    return cost, np.where(baseline_cost > 0, baseline_cost, np.nan)  # a level of zero says nothing
+    return ours, np.where((theirs > 0) & (theirs < np.inf), theirs, np.nan)  # else there is no comparison
+
+
+def _resampled_savings(
+    table: pd.DataFrame, method: str, levels: Sequence[int | float], baseline: str, column: str | None
+) -> tuple[Vector, Vector]:
+    """The most and the least that the saving can be, which differ where the method never reaches a level."""
+    ours, theirs = np.array([resampled_costs(table, method, at, baseline, column) for at in levels]).swapaxes(
+        0, 1
+    )
+    budget = table.loc[table["method"] == method, "evaluations"].max()
+    most, least = (
+        pd.DataFrame(100 * (1 - np.minimum(ours, cap) / theirs)).median().to_numpy() for cap in (budget, 1e30)
+    )
+    return most, np.where(least < most, -np.inf, most)
 
 
 def resampled_saving(
-    table: pd.DataFrame,
-    method: str,
-    levels: Sequence[int] = EARLY_LEVELS,
-    baseline: str = BASELINE,
-    *,
-    column: str | None = None,
-    sample: int | None = None,
+    table: pd.DataFrame, method: str, levels: Sequence[int | float] = EARLY_LEVELS, baseline: str = BASELINE
 ) -> Vector:
-    """100 (1 - the method's evaluations / the baseline's), as the median over the baseline's levels."""
-    costs = [resampled_costs(table, method, at, baseline, column=column, sample=sample) for at in levels]
-    savings = np.ma.masked_invalid([100 * (1 - ours / theirs) for ours, theirs in costs])
-    return np.ma.median(savings, axis=0).filled(np.nan)
+    """`saving` for each resample, to combine with others. A curve that never gets there costs its budget."""
+    return _resampled_savings(table, method, levels, baseline, None)[0]
 
 
 def saving(
-    table: pd.DataFrame, method: str, levels: Sequence[int] = EARLY_LEVELS, baseline: str = BASELINE
+    table: pd.DataFrame,
+    method: str,
+    levels: Sequence[int | float] = EARLY_LEVELS,
+    baseline: str = BASELINE,
+    column: str | None = None,
 ) -> Estimate:
-    """The saving in per cent of the baseline's evaluations (Table 3's scale), with its interval."""
-    return estimate(resampled_saving(table, method, levels, baseline))
+    """100 (1 - the method's evaluations / the baseline's), as the median over the baseline's levels.
+
+    If the method may never reach them, the interval is open below, and the value is an upper bound.
+    """
+    most, least = _resampled_savings(table, method, levels, baseline, column)
+    return estimate(most)._replace(low=-np.inf) if np.isinf(least).mean() > 0.025 else estimate(most)
 
 
-def on_equation_18(saving: Vector | float) -> Vector | float:
+def on_equation_18(saving: Estimate) -> Estimate:
     """A saving as a share of the network method's evaluations instead: 26% becomes 35%."""
-    return 100 * saving / (100 - saving)
+    return Estimate(*(100 * 100 / (100 - value) - 100 for value in saving))
+
+
+def resampled_gain(table: pd.DataFrame, method: str, at: int) -> Vector:
+    """By how many per cent the mean S-metric exceeds the baseline's after `at` evaluations."""
+    column = column_at(table, at)
+    ours, theirs = (resampled_means(values_at(table, label, at, column)) for label in (method, BASELINE))
+    return 100 * (ours / np.where(theirs > 0, theirs, np.nan) - 1)
 
 
 def savings_by_level(
@@ -98,8 +125,10 @@ def savings_by_level(
         for method in methods:
             for at in levels:
                 column = column_at(part, at, baseline)
-                theirs = curves(part, baseline, column).mean()
-                level, final = np.interp(at, theirs.index, theirs), curves(part, method, column).iloc[:, -1]
+                level, final = (
+                    values_at(part, baseline, at, column).mean(),
+                    curves(part, method, column).iloc[:, -1],
+                )
                 value, low, high = saving(part, method, [at], baseline)
                 rows.append(
                     {

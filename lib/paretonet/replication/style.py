@@ -26,6 +26,11 @@ VERDICT_COLOURS = {
 COLUMN, PAGE = 3.5, 7.2  # a journal's widths, in inches
 
 
+def shades(count: int) -> list[str]:
+    """Colours for the rising values of one setting."""
+    return list(sns.color_palette("viridis", count).as_hex()[::-1])
+
+
 def apply() -> None:
     sns.set_theme(
         context="paper",

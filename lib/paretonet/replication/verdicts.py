@@ -14,12 +14,17 @@ def judge(ours: Estimate, published: float | None = None, no_effect: float = 0) 
     A claim without a number fails when the interval lies on the wrong side, or stays within the
     tolerance of no effect while including it.
     """
-    if not all(map(math.isfinite, ours)):
+    if any(map(math.isnan, ours)):
         return "inconclusive"
     if ours.low > no_effect:
         return "reproduced" if published is None or abs(ours.value - published) <= TOLERANCE else "partly"
     claimed = no_effect + TOLERANCE if published is None else published
     return "not reproduced" if ours.high < claimed else "inconclusive"
+
+
+def judge_sign(ours: Estimate) -> str:
+    """The verdict on a claim that a value is positive, when even a small one would bear it out."""
+    return "reproduced" if ours.low > 0 else "not reproduced" if ours.high <= 0 else "inconclusive"
 
 
 def judge_range(ours: Estimate, low: float, high: float) -> str:
