@@ -46,7 +46,8 @@ class Job:
         # All share one folder, so that a notebook without the changed parameter reads the changed results.
         folder = output_folder(controls["out"], controls["profile"], changed)
         self.build = folder if folder.is_relative_to(project() / "build") else folder / "build"
-        self.controls = controls | {"out": "" if folder == project() else str(folder)}
+        out = os.path.relpath(folder) if folder.is_relative_to(project()) else str(folder)
+        self.controls = controls | {"out": "" if folder == project() else out}
         self.at_once = 1
         if controls["profile"] == "quick":  # such notebooks spend their time on starting and drawing
             self.at_once = min(controls["jobs"] or os.cpu_count() or 1, MOST_AT_ONCE, len(self.notebooks))

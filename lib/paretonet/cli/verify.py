@@ -53,7 +53,7 @@ def _rerun(stored: pd.DataFrame, run: Record, sample: Record, exact: bool, jobs:
     seeds = list(stored["seed"].unique())
     if not exact and len(seeds) < samples.FEWEST_STORED:
         return True, f"not compared, since {len(seeds)} runs from another platform are too few for a test"
-    seeds = sorted({seeds[0], seeds[-1]}) if exact else seeds[: samples.RERUNS]
+    seeds = samples.end_seeds(rebuild(run["seeds"])) if exact else seeds[: samples.RERUNS]
     problems, methods = [rebuild(run["problems"][problem])], {label: rebuild(run["methods"][label])}
     again = run_many(problems, methods, seeds, rebuild(run["measure"]), run["budget"], jobs=jobs, fresh=True)
     if exact:

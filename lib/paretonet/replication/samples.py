@@ -1,6 +1,7 @@
 """Comparing runs with their rows in a results file, which may have been thinned or have gained columns."""
 
 import io
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
@@ -64,23 +65,28 @@ def _values(column: pd.Series) -> frozenset[object]:
     return frozenset(column.dropna())
 
 
-def choose(stored: pd.DataFrame, grids: list[Grid], first_runs: list[pd.DataFrame]) -> list[Record]:
+def end_seeds(seeds: Sequence[int]) -> list[int]:
+    """Those that are rerun where results must be identical."""
+    return sorted({seeds[0], seeds[-1]})
+
+
+def choose(stored: pd.DataFrame, grids: list[Grid], end_runs: list[pd.DataFrame]) -> list[Record]:
     """The last experiment that the table holds as it was measured, and one from the middle."""
     if not set(KEYS) <= set(stored.columns):
         return []
-    stored = stored[stored["seed"].isin([grid.seeds[0] for grid in grids])]
-    candidates = [
-        {"run": number, "problem": experiment.problem_name, "method": str(label)}
-        for number, grid in enumerate(grids)
-        for label, experiment in grid.experiments
-        if experiment.cacheable
-    ]
+    stored = stored[stored["seed"].isin([seed for grid in grids for seed in end_seeds(grid.seeds)])]
 
-    def is_stored(sample: Record) -> bool:
-        tables = stored, first_runs[sample["run"]]
-        return identical(*(rows_of(table, sample["problem"], sample["method"]) for table in tables))
+    def samples_among(pairs: list[tuple[str, str]]) -> Iterator[Record]:
+        for problem, label in reversed(pairs):
+            for number, grid in enumerate(grids):
+                recorded = {
+                    (each.problem_name, str(name)) for name, each in grid.experiments if each.cacheable
+                }
+                if (problem, label) in recorded and identical(
+                    rows_of(stored, problem, label), rows_of(end_runs[number], problem, label)
+                ):
+                    yield {"run": number, "problem": problem, "method": label}
 
-    present = set(zip(stored["problem"], stored["method"].astype(str), strict=True))
-    candidates = [each for each in candidates if (each["problem"], each["method"]) in present]
-    halves = candidates[: len(candidates) // 2], candidates[len(candidates) // 2 :]
-    return [sample for half in halves for sample in islice(filter(is_stored, reversed(half)), 1)]
+    pairs = list(dict.fromkeys(zip(stored["problem"], stored["method"].astype(str), strict=True)))
+    halves = pairs[: len(pairs) // 2], pairs[len(pairs) // 2 :]
+    return [sample for half in halves for sample in islice(samples_among(half), 1)]

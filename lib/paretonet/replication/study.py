@@ -49,7 +49,7 @@ class Study:
         self._files: dict[str, bytes] = {}
         self._items: dict[str, Record] = {}
         self._grids: list[Grid] = []
-        self._first_runs: list[pd.DataFrame] = []
+        self._end_runs: list[pd.DataFrame] = []
         self._samples: dict[str, list[Record]] = {}
         self._inputs: dict[str, str] = {}
         style.apply()
@@ -68,7 +68,7 @@ class Study:
         grid = Grid(problems, methods, seeds, measure, budget)
         table = grid.table(self.jobs, self.scheduler, self.fresh)
         self._grids.append(grid)
-        self._first_runs.append(table[table["seed"] == grid.seeds[0]].copy())
+        self._end_runs.append(table[table["seed"].isin(samples.end_seeds(grid.seeds))].copy())
         return table
 
     def figure(self, name: str, figure: Any, caption: str, data: pd.DataFrame | None = None) -> None:
@@ -95,7 +95,7 @@ class Study:
         check_names([name], self.notebook.results, f"the catalogue's `results` of {self.notebook.name} lack")
         path = f"data/results/{name}.csv.xz"
         self._files[path] = lzma.compress(formats.csv(frame), preset=3)
-        self._samples[path] = samples.choose(frame, self._grids, self._first_runs)
+        self._samples[path] = samples.choose(frame, self._grids, self._end_runs)
 
     def load(self, name: str) -> pd.DataFrame:
         """Results from this run's output folder, or else the citable ones."""
