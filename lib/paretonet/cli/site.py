@@ -22,7 +22,7 @@ dt {{ margin-top: .7em; font-weight: 600 }} dd {{ margin: 0; color: #444 }}
 {}
 </html>
 """
-BACK = '<nav style="font: 16px system-ui, sans-serif; margin: 1em"><a href="index.html">← All notebooks</a></nav>'
+BACK = '<nav style="font: 16px sans-serif; margin: 1em"><a href="index.html">← All notebooks</a></nav>'
 
 
 def write_page(build: Path, name: str, document: Any) -> None:
