@@ -10,15 +10,14 @@ from numba import njit
 from paretonet.parts.arrays import Matrix, Vector
 
 MOST_BOXES = 400  # their number explodes with the objectives, so the smallest are dropped
-FLOOR = -2.0  # objectives are scaled so that the front spans about 0 to 1
 
 
 @njit(cache=True)
-def open_boxes(front: Matrix, reference: Vector) -> Matrix:
+def open_boxes(front: Matrix, floor: Vector, reference: Vector) -> Matrix:
     """Disjoint boxes below the reference that no row dominates, as (lower or upper, objective, box)."""
     objectives = len(reference)
     boxes = np.empty((2 * MOST_BOXES * (objectives + 1), 2, objectives))
-    boxes[0, 0], boxes[0, 1], count = FLOOR, reference, 1
+    boxes[0, 0], boxes[0, 1], count = floor, reference, 1
     for point in front[np.argsort(front[:, 0])]:
         for b in range(count - 1, -1, -1):
             cut = True
@@ -51,14 +50,14 @@ def _below(margin: float, scale: float) -> tuple[float, float, float]:
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")
-def log_gain(mean: Matrix, scale: Matrix, boxes: Matrix) -> Matrix:
+def log_gain(mean: Matrix, scale: Matrix, boxes: Matrix, density: Vector) -> Matrix:
     """For each prediction, the log of the expected gain (column 0), then its slopes by means and scales."""
     objectives, count = boxes.shape[1:]
     scores = np.zeros((len(mean), 1 + 2 * objectives))
     by_mean, by_scale = np.empty((objectives, count)), np.empty((objectives, count))
     volume = np.empty(count)
     for a in range(len(mean)):
-        volume[:] = 1
+        volume[:] = density
         for k in range(objectives):
             centre, width = mean[a, k], scale[a, k]
             for b in range(count):

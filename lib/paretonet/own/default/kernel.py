@@ -1,7 +1,7 @@
 """The forward model's covariance, a product over variables of 1 - w + w·Matérn(rate·distance).
 
 Small weights w make the variables' effects add up, which few points suffice to learn; weights near 1 let
-them interact. This is the ANOVA kernel of Stitson et al. (1999), with Matérn 5/2 factors.
+them interact. This is the ANOVA kernel of Stitson et al. (1999), with Matérn 7/2 factors.
 """
 
 import numpy as np
@@ -10,6 +10,12 @@ from numba import njit
 from paretonet.parts.arrays import Matrix, Vector
 
 _compiled = njit(cache=True, fastmath=True, error_model="numpy")
+
+
+@_compiled
+def _matern(r: float, decay: float) -> tuple[float, float]:
+    """The correlation at a stretched distance r, given exp(-r), and its rate of fall over r."""
+    return (1 + r + r * r * (0.4 + r * (1 / 15))) * decay, (0.2 + r * (0.2 + r * (1 / 15))) * decay
 
 
 @_compiled
@@ -32,8 +38,8 @@ def covariance(A: Matrix, B: Matrix, weight: Vector) -> Matrix:
         for i in range(len(weight)):
             z, up, down, w = A[0, i, a], A[1, i, a], A[2, i, a], weight[i]
             for b in range(K.shape[1]):
-                r, decay = abs(z - B[0, i, b]), min(up * B[2, i, b], down * B[1, i, b])
-                K[a, b] *= 1 - w + w * (1 + r + r * r / 3) * decay
+                near, _ = _matern(abs(z - B[0, i, b]), min(up * B[2, i, b], down * B[1, i, b]))
+                K[a, b] *= 1 - w + w * near
     return K
 
 
@@ -45,10 +51,9 @@ def slopes_by_position(A: Matrix, B: Matrix, weight: Vector, terms: Matrix) -> M
         for i in range(len(weight)):
             z, up, down, w, total = A[0, i, a], A[1, i, a], A[2, i, a], weight[i], 0.0
             for b in range(terms.shape[1]):
-                r, decay = abs(z - B[0, i, b]), min(up * B[2, i, b], down * B[1, i, b])
-                factor = 1 - w + w * (1 + r + r * r / 3) * decay
-                total += terms[a, b] * (B[0, i, b] - z) * (1 + r) * decay / factor
-            slopes[a, i] = w * total / 3
+                near, fall = _matern(abs(z - B[0, i, b]), min(up * B[2, i, b], down * B[1, i, b]))
+                total += terms[a, b] * (B[0, i, b] - z) * fall / (1 - w + w * near)
+            slopes[a, i] = w * total
     return slopes
 
 
@@ -60,11 +65,11 @@ def slopes_by_setting(A: Matrix, weight: Vector, terms: Matrix) -> Matrix:
         for i in range(len(weight)):
             z, up, down, w, by_rate, by_weight = A[0, i, a], A[1, i, a], A[2, i, a], weight[i], 0.0, 0.0
             for b in range(a):
-                r, decay = abs(z - A[0, i, b]), min(up * A[2, i, b], down * A[1, i, b])
-                drop = 1 - (1 + r + r * r / 3) * decay
-                share = terms[a, b] / (1 - w * drop)
-                by_rate += share * r * r * (1 + r) * decay
-                by_weight += share * drop
-            slopes[0, i] -= 2 * w * by_rate / 3
+                r = abs(z - A[0, i, b])
+                near, fall = _matern(r, min(up * A[2, i, b], down * A[1, i, b]))
+                share = terms[a, b] / (1 - w + w * near)
+                by_rate += share * r * r * fall
+                by_weight += share * (1 - near)
+            slopes[0, i] -= 2 * w * by_rate
             slopes[1, i] -= 2 * w * (1 - w) * by_weight
     return slopes

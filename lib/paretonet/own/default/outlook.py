@@ -1,6 +1,6 @@
 """What the models expect of any point, and the climb to where they expect most."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,14 +11,24 @@ from paretonet.parts.arrays import Matrix, Vector
 
 @dataclass
 class Outlook:
+    """Objectives are scaled so that the front spans about 0 to 1."""
+
     objectives: list[Forward]
     limits: list[Forward]  # of outputs that must be at most 0: the constraints, and failure
     front: Matrix  # empty while nothing is feasible, when feasibility is all that counts
-    reference: Vector
-    doubt: float  # multiplies the objectives' predicted deviations
+    floor: Vector  # values that the objectives seem unable to pass, or minus infinity
+    worst: Vector
 
-    def __post_init__(self) -> None:
-        self.boxes = open_boxes(self.front, self.reference)
+    def aim(self, wide: bool, doubt: float) -> None:
+        """Count gains near the front or anywhere, with the predicted deviations multiplied by `doubt`."""
+        low, high = (-2.0, np.maximum(self.worst, 2)) if wide else (-0.1, np.full_like(self.worst, 1.1))
+        self.doubt, self.boxes = doubt, open_boxes(self.front, np.maximum(self.floor, low), high)
+        # The models predict warped values, so the boxes are warped too, and weighted to undo their growth.
+        self.density = np.ones(self.boxes.shape[2])
+        for k, model in enumerate(self.objectives):
+            self.density /= model.warp(np.maximum(self.boxes[:, k], 0).mean(axis=0))[1]
+            self.boxes[:, k] = model.warp(self.boxes[:, k])[0]
+        self.zeros = [model.warp(np.zeros(1))[0] for model in self.limits]
 
     def score(self, X: Matrix, with_slopes: bool = False) -> tuple[Vector, Matrix]:
         """The log of expected gain times the chance of being feasible, and its slopes by the variables."""
@@ -27,21 +37,20 @@ class Outlook:
             predictions = [model.predict(X) for model in self.objectives]
             mean = np.column_stack([prediction.mean for prediction in predictions])
             deviation = np.column_stack([prediction.deviation for prediction in predictions])
-            gain = log_gain(mean, self.doubt * deviation, self.boxes).T
+            gain = log_gain(mean, self.doubt * deviation, self.boxes, self.density).T
             score += gain[0]
             for k, prediction in enumerate(predictions if with_slopes else []):
                 slopes += prediction.slopes(gain[1 + k], self.doubt * gain[1 + len(predictions) + k])
-        for model in self.limits:
+        for model, zero in zip(self.limits, self.zeros, strict=True):
             prediction = model.predict(X)
-            chance, by_mean, by_deviation = log_chance(prediction.mean, prediction.deviation)
+            chance, by_mean, by_deviation = log_chance(prediction.mean - zero, prediction.deviation)
             score += chance
             if with_slopes:
                 slopes += prediction.slopes(by_mean, by_deviation)
         return score, slopes
 
-    def climb(self, X: Matrix, steps: int, reach: float) -> Matrix:
+    def climb(self, X: Matrix, lower: Matrix, upper: Matrix, steps: int) -> Matrix:
         """The best point on each row's way uphill, by Rprop, which heeds only the signs of the slopes."""
-        lower, upper = np.maximum(X - reach, 0), np.minimum(X + reach, 1)
         best, best_score = X.copy(), np.full(len(X), -np.inf)
         stride, last = np.full(X.shape, 0.02), np.zeros(X.shape)
         for _ in range(steps):
@@ -49,17 +58,14 @@ class Outlook:
             better = score > best_score
             best[better], best_score[better] = X[better], score[better]
             turn = np.sign(slopes) * last
-            stride *= np.where(turn > 0, 1.5, np.where(turn < 0, 0.4, 1))
+            stride = np.minimum(stride * np.where(turn > 0, 1.5, np.where(turn < 0, 0.4, 1)), 0.3)
             last = np.where(turn < 0, 0, np.sign(slopes))
-            X = np.clip(X + np.minimum(stride, 0.3, out=stride) * np.sign(slopes), lower, upper)
+            X = np.clip(X + stride * np.sign(slopes), lower, upper)
         return best
 
-    def believing(self, X: Matrix) -> "Outlook":
-        """As if X had come out as predicted, so that the rest of a batch goes elsewhere."""
-        front = self.front
-        if len(front):
-            front = np.vstack([front, np.column_stack([model.predict(X).mean for model in self.objectives])])
-        objectives, limits = (
-            [model.believing(X) for model in kind] for kind in (self.objectives, self.limits)
-        )
-        return replace(self, objectives=objectives, limits=limits, front=front)
+    def believe(self, X: Matrix) -> None:
+        """Go on as if the one row of X had come out as predicted, so that the rest of a batch differs."""
+        F = np.column_stack([model.believe(X) for model in self.objectives])
+        G = np.array([model.believe(X) for model in self.limits])
+        if len(self.front) and (G <= 0).all():
+            self.front = np.vstack([self.front, F])

@@ -41,3 +41,13 @@ def inverse(X: Matrix, F: Matrix, count: int, rng: Generator) -> Matrix:
     slopes = np.linalg.solve(centred.T @ centred + 1e-3 * np.eye(F.shape[1]), centred.T @ X)
     steps = -0.2 * rng.random((count, 1)) * rng.dirichlet(np.ones(F.shape[1]), count)
     return X[rng.integers(len(X), size=count)] + steps @ slopes
+
+
+PROPOSERS = (offspring, gap, inverse, anywhere)
+
+
+def probes(X: Matrix, taken: Matrix, rng: Generator, count: int = 8) -> Matrix:
+    """Good points with one variable redrawn, mostly one that varies along the front; the loneliest first."""
+    points, variance = X[rng.integers(len(X), size=count)], X.var(axis=0) + 1e-6
+    points[np.arange(count), rng.choice(X.shape[1], count, p=variance / variance.sum())] = rng.random(count)
+    return points[np.argsort(-cdist(points, taken).min(axis=1), kind="stable")]
