@@ -79,6 +79,14 @@ def test_equations_16_and_17_bear_any_level_and_constant_columns(offset):
     np.testing.assert_allclose(predicted - offset, X, atol=0.12)
 
 
+def test_equation_16_is_of_the_positive_quantity_even_when_that_is_maximised():
+    X, rng = np.array([[0.0], [1], [2]]), np.random.default_rng(0)
+    y = np.array([[0.0], [np.e - 1], [np.e**4 - 1]])
+    for F in (y, -y):
+        model = ForwardModel(pn.Network(epochs=1), X, F, extent_of(F), rng)
+        np.testing.assert_allclose(model.scaled(F).ravel(), [0, 0.25, 1], atol=1e-12)
+
+
 def test_a_regressor_of_one_output_can_stand_in():
     X = np.random.default_rng(0).random((100, 2))
     np.testing.assert_allclose(learn(SVR(epsilon=0.01), X, X, np.random.default_rng(0))(X), X, atol=0.05)

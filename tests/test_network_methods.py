@@ -91,7 +91,7 @@ def test_b_aims_beyond_the_last_front_and_its_proposals_are_counted():
         pn.benchmark("zdt1"), pn.MethodB(delta=0.3, scaling="known", ga=pn.RPSGAe(generations=3)), seed=0
     )
     parents, targets = result.population(2), result.targets(3)
-    extreme = parents.loc[parents["f1"].idxmin(), ["f1", "f2"]]
+    extreme = parents[["f1", "f2"]].sort_values(["f1", "f2"]).iloc[0]
     a_b_c = extreme.to_numpy() + np.array(
         [[-0.3, -3], [-0.3, 0], [-0.3, 3]]
     )  # c leads outward along the front

@@ -86,7 +86,7 @@ def test_the_s_metric_is_of_all_exact_evaluations_so_far():
     [
         (lambda: pn.RPSGAe(popluation=5), "popluation"),
         (lambda: pn.RPSGAe(ranking="linear"), "pressure"),
-        (lambda: pn.RPSGAe(population=10**6), "population"),
+        (lambda: pn.RPSGAe(population=1), "population"),
         (lambda: pn.NSGA2(coding="grey"), "did you mean 'gray'"),
         (lambda: pn.MethodA1(p=1.5), "p must"),
         (lambda: pn.MethodA2(e0=3), "e0"),

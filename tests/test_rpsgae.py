@@ -11,6 +11,10 @@ def on_a_line(*f1):
     return np.array([[x, 1 - x] for x in f1])
 
 
+def fitness_of(ga, F):
+    return ga.fitness(F, ga.order(F))
+
+
 def test_clustering_by_hand():
     # Merges: 0.50 with 0.53, then 0.58 into them, then 0 with 0.2, then 1 with the middle three.
     # A pair keeps its first member, a larger cluster its more central one, and an end always stays.
@@ -48,14 +52,14 @@ def test_sharing_by_hand():
 
 def test_ranks_and_ranking_functions_by_hand():
     F = np.repeat(np.arange(6.0)[::-1, None], 2, axis=1)
-    _, fitness = pn.RPSGAe(population=6, ranks=3, ranking="linear", pressure=1.5).rank(F)
+    fitness = fitness_of(pn.RPSGAe(population=6, ranks=3, ranking="linear", pressure=1.5), F)
     np.testing.assert_allclose(fitness, [0.5, 0.5, 1, 1, 1.5, 1.5])
-    _, fitness = pn.RPSGAe(population=6, ranks=3, pressure=3).rank(F)
+    fitness = fitness_of(pn.RPSGAe(population=6, ranks=3, pressure=3), F)
     np.testing.assert_allclose(fitness, np.exp([-2, -2, -1, -1, 0, 0]))
 
 
 def test_the_papers_population_has_thirty_ranks():
-    _, fitness = pn.RPSGAe(indifference=1e-6).rank(np.random.default_rng(0).random((100, 2)))
+    fitness = fitness_of(pn.RPSGAe(indifference=1e-6), np.random.default_rng(0).random((100, 2)))
     assert len(set(fitness)) == 30
 
 

@@ -12,8 +12,6 @@ from paretonet.parts.checks import check_choice, check_number, check_whole
 from paretonet.parts.clustering import clustered_order, in_limits, niche_counts
 from paretonet.parts.variation import CODINGS, breed, representable
 
-MAX_POPULATION = 5000  # clustering holds the distances of all pairs
-
 
 @dataclass(frozen=True)
 class RPSGAe:
@@ -31,7 +29,7 @@ class RPSGAe:
     keep_external: bool = True  # whether the external population stays full, or keeps only those sent back
 
     def __post_init__(self) -> None:
-        check_whole("population", self.population, 2, MAX_POPULATION)
+        check_whole("population", self.population, 2)
         check_whole("generations", self.generations)
         check_number("crossover", self.crossover, 0, 1)
         check_number("mutation", self.mutation, 0, 1)
@@ -50,20 +48,18 @@ class RPSGAe:
         for _ in run.generations(self.generations):
             F = yield from (score or run.evaluate)(X)  # 3a
             run.notes[-1].X, run.notes[-1].F = X, F
-            order, fitness = self.rank(F)  # 3b
-            best = order[:elite]
+            order = self.order(F)  # 3b
             external_X, external_F = run.archive
-            external_X, external_F = (
-                np.concatenate([external_X, X[best]]),
-                np.concatenate([external_F, F[best]]),
-            )  # 3c
+            external_X = np.concatenate([external_X, X.take(order[:elite], axis=0)])  # 3c
+            external_F = np.concatenate([external_F, F.take(order[:elite], axis=0)])
             if len(external_X) >= 2 * N:  # 3d
                 kept = self.order(external_F)[: 2 * N if self.keep_external else elite]
-                external_X, external_F = external_X[kept], external_F[kept]
-                X = np.concatenate([external_X[:elite], X[order[:-elite]]])
-                _, fitness = self.rank(np.concatenate([external_F[:elite], F[order[:-elite]]]))
+                external_X, external_F = external_X.take(kept, axis=0), external_F.take(kept, axis=0)
+                X = np.concatenate([external_X[:elite], X.take(order[:-elite], axis=0)])
+                F = np.concatenate([external_F[:elite], F.take(order[:-elite], axis=0)])
+                order = self.order(F)
             run.archive = external_X, external_F
-            wheel = fitness.cumsum()
+            wheel = self.fitness(F, order).cumsum()
             parents = X.take(wheel.searchsorted(run.rng.random(N) * wheel[-1]), axis=0)  # 3e
             X = breed(parents, self.coding, self.crossover, self.mutation, run.rng)  # 3f and 3g
 
@@ -71,12 +67,11 @@ class RPSGAe:
         """Rows from best to worst: the first n are what clustering reduces F to."""
         return clustered_order(in_limits(F, self.indifference))
 
-    def rank(self, F: Matrix) -> tuple[Indices, Vector]:
-        """A population's order, and each member's fitness: that of its rank, shared with its niche."""
-        Z = in_limits(F, self.indifference)
-        order, fitness = clustered_order(Z), np.empty(len(F))
+    def fitness(self, F: Matrix, order: Indices) -> Vector:
+        """Of each member of a population: that of its rank, shared with its niche."""
+        fitness = np.empty(len(F))
         fitness[order] = self._fitness_by_place
-        return order, fitness / niche_counts(Z)
+        return fitness / niche_counts(in_limits(F, self.indifference))
 
     @cached_property
     def _fitness_by_place(self) -> Vector:

@@ -1,15 +1,18 @@
-"""RPSGAe's clustering: the order in which a population gives up its members as it is reduced."""
+"""RPSGAe's clustering: the order in which a population gives up its members as it is reduced.
+
+The distance of two solutions is their largest difference over the objectives, in indifference limits.
+"""
 
 import numpy as np
 from numba import njit
 
-from paretonet.parts.arrays import Indices, Matrix, Vector, usable
-from paretonet.parts.dominance import front_numbers
+from paretonet.parts.arrays import PENALTY, Indices, Matrix, Vector
+from paretonet.parts.dominance import front_numbers, within_fronts
 
 
 def in_limits(F: Matrix, indifference: float) -> Matrix:
     """Objectives in units of the indifference limit, which is a share of each objective's range."""
-    return _in_limits(F, usable(F), indifference)
+    return _in_limits(F, float(indifference), PENALTY)
 
 
 def clustered_order(Z: Matrix) -> Indices:
@@ -18,96 +21,105 @@ def clustered_order(Z: Matrix) -> Indices:
     Dominance comes first. Within a front, the later a member is merged away, the better it is.
     """
     front = front_numbers(Z)
-    return np.lexsort((-merge_heights(Z, front), front))
+    return within_fronts(-_merge_heights(Z, front, within_fronts(Z[:, 0].copy(), front)), front)
+
+
+def niche_counts(Z: Matrix) -> Vector:
+    """Fitness sharing: each solution within the limits counts, the more the nearer, and itself counts 1."""
+    return _niche_counts(Z, Z[:, 0].argsort(kind="stable"))
 
 
 @njit(cache=True)
-def _in_limits(F: Matrix, feasible: np.ndarray, indifference: float) -> Matrix:
+def _in_limits(F: Matrix, indifference: float, penalty: float) -> Matrix:
     Z = F.copy()
     for k in range(F.shape[1]):
         low, high = np.inf, -np.inf
         for row in range(len(F)):
-            if feasible[row]:
+            if F[row, k] < penalty:
                 low, high = min(low, F[row, k]), max(high, F[row, k])
         for row in range(len(F)):
-            if feasible[row]:
-                Z[row, k] = (F[row, k] - low) / (indifference * (high - low)) if high > low else 0.0
+            if F[row, k] < penalty:
+                Z[row, k] = (F[row, k] - low) / (high - low) / indifference if high > low else 0.0
     return Z
 
 
-@njit(cache=True)
-def _distances(Z: Matrix) -> Matrix:
-    """The largest difference over the objectives: within 1, two solutions are indifferent."""
-    D = np.zeros((len(Z), len(Z)))
-    for column in Z.T.copy():
-        for a in range(len(Z)):
-            for b in range(len(Z)):
-                D[a, b] = max(D[a, b], abs(column[a] - column[b]))
-    return D
+@njit(cache=True, inline="always")
+def _width(low: Matrix, high: Matrix, a: int, b: int) -> float:
+    """The distance of the farthest members of two clusters, given the box around each."""
+    width = 0.0
+    for k in range(low.shape[1]):
+        width = max(width, high[a, k] - low[b, k], high[b, k] - low[a, k])
+    return width
 
 
 @njit(cache=True)
-def niche_counts(Z: Matrix) -> Vector:
-    """Fitness sharing: each solution within the limits counts, the more the nearer, and itself counts 1."""
-    D, counts = _distances(Z), np.zeros(len(Z))
-    for a in range(len(Z)):
-        for b in range(len(Z)):
-            counts[b] += max(1 - D[a, b], 0.0)
+def _niche_counts(Z: Matrix, rising: Indices) -> Vector:
+    counts = np.ones(len(Z))
+    for i, a in enumerate(rising):
+        for j in range(i + 1, len(Z)):
+            b = rising[j]
+            if Z[b, 0] - Z[a, 0] >= 1:
+                break
+            shared = max(1 - _width(Z, Z, a, b), 0.0)
+            counts[a] += shared
+            counts[b] += shared
     return counts
 
 
 @njit(cache=True)
-def merge_heights(Z: Matrix, front: Indices) -> Vector:
-    """For each row, the width of its cluster when it stops representing one, with each front taken apart."""
-    heights = np.empty(len(Z))
-    for number in range(front.max() + 1):
-        members = np.flatnonzero(front == number)
-        heights[members] = _complete_linkage(Z[members])
-    return heights
+def _merge_heights(Z: Matrix, front: Indices, rising: Indices) -> Vector:
+    """For each row, the width of its cluster when it stops representing one: complete linkage in each front.
 
-
-@njit(cache=True)
-def _complete_linkage(Z: Matrix) -> Vector:
-    """Merges mutual nearest neighbours, which gives the same tree as always merging the closest pair."""
+    Merging mutual nearest neighbours gives the same tree as always merging the closest pair. They are
+    sought along `rising`, the rows by front and first objective, only as far as that objective allows.
+    """
     n, objectives = Z.shape
-    D = _distances(Z)
-    for a in range(n):
-        D[a, a] = np.inf
-    extreme = np.zeros(n, np.bool_)
-    for k in range(objectives):
-        extreme[Z[:, k].argmin()] = True
-    heights, total, size = np.full(n, np.inf), Z.copy(), np.ones(n)
-    alive, chain, depth = np.arange(n), np.empty(n, np.intp), 0
-    for left in range(n, 1, -1):
-        if depth == 0:
-            chain[0], depth = alive[0], 1
-        while True:
+    beside = np.full((n, 2), -1)  # the clusters before and after each, in its front
+    extreme, best = np.zeros(n, np.bool_), np.full(objectives, rising[0] if n else 0)
+    for i, row in enumerate(rising):
+        for k in range(objectives):
+            best[k] = row if Z[row, k] < Z[best[k], k] else best[k]
+        if i + 1 < n and front[rising[i + 1]] == front[row]:
+            beside[row, 1], beside[rising[i + 1], 0] = rising[i + 1], row
+        else:
+            for k in range(objectives):
+                extreme[best[k]], best[k] = True, rising[min(i + 1, n - 1)]
+    heights, size, total, low, high = np.full(n, np.inf), np.ones(n), Z.copy(), Z.copy(), Z.copy()
+    chain = np.empty(n, np.intp)
+    for start in rising:
+        chain[0], depth = start, int(heights[start] == np.inf)
+        while depth > 0:
             a = chain[depth - 1]
-            b = previous = chain[depth - 2] if depth > 1 else a
-            gap = D[a, b]
-            for other in alive[:left]:
-                if D[a, other] < gap:
-                    b, gap = other, D[a, other]
-            if b == previous:
+            b = previous = chain[depth - 2] if depth > 1 else -1
+            gap = _width(low, high, a, b) if depth > 1 else np.inf
+            for side in range(2):
+                other = beside[a, side]
+                while other >= 0 and abs(Z[other, 0] - Z[a, 0]) < gap:
+                    width = _width(low, high, a, other)
+                    if width < gap:
+                        b, gap = other, width
+                    other = beside[other, side]
+            if b < 0:  # the front is one cluster
                 break
-            chain[depth], depth = b, depth + 1
-        depth -= 2
-        # An end of the front represents the merged cluster; otherwise whichever is nearer its centre.
-        lead = 0.0
-        for k in range(objectives):
-            centre = (total[a, k] + total[b, k]) / (size[a] + size[b])
-            lead += (Z[b, k] - centre) ** 2 - (Z[a, k] - centre) ** 2
-        tie = size[a] == size[b] == 1
-        a_stays = extreme[a] if extreme[a] != extreme[b] else (a < b if tie else lead > 0)
-        stays, goes = (a, b) if a_stays else (b, a)
-        heights[goes] = max(gap, 1.0)  # all merges within the limits are alike
-        size[stays] += size[goes]
-        for k in range(objectives):
-            total[stays, k] += total[goes, k]
-        for i in range(left):
-            other = alive[i]
-            D[stays, other] = D[other, stays] = max(D[a, other], D[b, other])
-            if other == goes:
-                place = i
-        alive[place] = alive[left - 1]
+            if b != previous:
+                chain[depth], depth = b, depth + 1
+                continue
+            # An end of the front represents the merged cluster; otherwise whichever is nearer its centre.
+            lead = 0.0
+            for k in range(objectives):
+                centre = (total[a, k] + total[b, k]) / (size[a] + size[b])
+                lead += (Z[b, k] - centre) ** 2 - (Z[a, k] - centre) ** 2
+            nearer = a < b if size[a] == size[b] == 1 else lead > 0
+            stays, goes = (a, b) if (extreme[a] if extreme[a] != extreme[b] else nearer) else (b, a)
+            heights[goes] = max(gap, 1.0)  # all merges within the limits are alike
+            size[stays] += size[goes]
+            for k in range(objectives):
+                total[stays, k] += total[goes, k]
+                low[stays, k], high[stays, k] = min(low[a, k], low[b, k]), max(high[a, k], high[b, k])
+            for side in range(2):
+                if beside[goes, side] >= 0:
+                    beside[beside[goes, side], 1 - side] = beside[goes, 1 - side]
+            depth -= 2
+            if depth == 0:
+                chain[0], depth = stays, 1
     return heights

@@ -62,7 +62,7 @@ def crowding_distances(F: Matrix, front: Indices) -> Vector:
     """Over all objectives, the gap between a row's neighbours in its front; infinite at the ends."""
     distance = np.zeros(len(F))
     for k in range(F.shape[1]):
-        order = _within_fronts(F[:, k].copy(), front)
+        order = within_fronts(F[:, k].copy(), front)
         first = 0
         for last in range(len(F)):
             if last + 1 == len(F) or front[order[last + 1]] != front[order[last]]:
@@ -75,7 +75,7 @@ def crowding_distances(F: Matrix, front: Indices) -> Vector:
 
 
 @njit(cache=True)
-def _within_fronts(key: Vector, front: Indices) -> Indices:
+def within_fronts(key: Vector, front: Indices) -> Indices:
     """Rows front by front, and by rising key within each (a counting sort on top of a stable one)."""
     start = np.zeros(len(key) + 1, np.intp)
     for number in front:
@@ -93,4 +93,4 @@ def _within_fronts(key: Vector, front: Indices) -> Indices:
 def crowded_order(F: Matrix) -> Indices:
     """Rows from best to worst by the crowded comparison: lower front first, then more room."""
     front = front_numbers(F)
-    return _within_fronts(-crowding_distances(F, front), front)
+    return within_fronts(-crowding_distances(F, front), front)

@@ -34,15 +34,21 @@ class ForwardModel:
     """Predicts objectives (Gaspar-Cunha and Vieira, section 5.1). `extent` is what maps to [0, 1]."""
 
     def __init__(self, network: Any, X: Matrix, F: Matrix, extent: Matrix, rng: Generator) -> None:
-        # Equation 16 has b = 1; we raise it only where the logarithm would be steep or undefined.
-        self._b = np.where(extent[0] > -0.9, 1.0, 1 - extent[0])
+        # A positive quantity to maximise arrives negated; equation 16 is of the quantity itself.
+        self._sign = np.where(extent[1] <= 0, -1.0, 1.0)
+        least = (self._sign * extent).min(axis=0)
+        # The paper's b is 1. We raise it only where the logarithm would be steep or undefined.
+        self._b = np.where(least > -0.9, 1.0, np.maximum(1, -1e-12 * least) - least)
         self._inputs = StandardScaler().fit(X)  # equation 17
-        self._outputs = MinMaxScaler().fit(np.log(extent + self._b))
+        self._outputs = MinMaxScaler().fit(self._logarithm(extent))
         self._map = learn(network, self._standardised(X), self.scaled(F), rng)
 
     def scaled(self, F: Matrix) -> Matrix:
         """Objectives as the network gives them: equation 16, then [0, 1]."""
-        return np.log(np.maximum(F + self._b, 1e-12)) * self._outputs.scale_ + self._outputs.min_
+        return self._logarithm(F) * self._outputs.scale_ + self._outputs.min_
+
+    def _logarithm(self, F: Matrix) -> Matrix:
+        return np.log(np.maximum(self._sign * F + self._b, 1e-12))
 
     def _standardised(self, X: Matrix) -> Matrix:
         # The scalers' own `transform` takes longer to check its input than a generation takes to run.
@@ -50,7 +56,7 @@ class ForwardModel:
 
     def __call__(self, X: Matrix) -> Matrix:
         logs = self._outputs.data_min_ + self._map(self._standardised(X)) * self._outputs.data_range_
-        return np.exp(np.minimum(logs, 200)) - self._b  # a regressor without a sigmoid has no bound
+        return self._sign * (np.exp(np.minimum(logs, 200)) - self._b)  # other regressors have no bound
 
 
 def invert(

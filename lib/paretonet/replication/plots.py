@@ -55,7 +55,10 @@ def convergence(
     draw_bands(left, data, "evaluations", colours)
     draw_bands(right, gaps, "evaluations", colours)
     left.set(ylabel="S-metric")
-    right.set(ylabel="Gap to the true front's S-metric (%)", yscale="log")
+    right.set(ylabel="Gap to the true front (%)", yscale="log")
+    for ax in (left, right):
+        ax.locator_params(axis="x", nbins=5)
+        ax.xaxis.set_major_formatter("{x:,.0f}")
     right.yaxis.set_major_formatter("{x:g}")
     right.yaxis.set_minor_formatter("")
     return figure, data
@@ -88,6 +91,6 @@ def differences(
         axes[0].set_ylim(-100, 100)
         axes[0].yaxis.set_major_formatter("{x:g}")
     axes[0].set_ylabel("S-metric difference, S* (%)")
-    axes[1].set_ylabel("Fewer exact evaluations (%, eq. 18)")
+    axes[1].set_ylabel("Fewer evaluations (%, eq. 18)")
     legend_above(figure)
     return figure, pd.concat(parts, ignore_index=True)
