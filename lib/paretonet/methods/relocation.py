@@ -9,7 +9,7 @@ import numpy as np
 from paretonet.methods.nsga2 import NSGA2
 from paretonet.methods.search import Run, Search
 from paretonet.parts.arrays import Matrix, usable
-from paretonet.parts.checks import check_choice, check_whole
+from paretonet.parts.checks import check_choice, check_number, check_whole
 from paretonet.parts.dominance import front_numbers
 from paretonet.parts.network import Network, check_regressor
 from paretonet.parts.surrogates import extent_of, invert
@@ -33,10 +33,14 @@ class Relocation:
     applications: int = 2  # N in the paper; each costs population - 2 evaluations
     ga: NSGA2 = TABLE_2
     training: str = "front"  # or the whole "archive", which section 2.3 rejects
-    # Left open by the paper.
-    network: Any = field(default_factory=lambda: Network(learning_rate=0.3, momentum=0.6, epochs=1000))
+    # Left open by the paper, and chosen in notebooks/03_calibration_relocation.
+    network: Any = field(
+        default_factory=lambda: Network(learning_rate=0.3, momentum=0.6, epochs=1000, beta=1.0)
+    )
     schedule: str = "between"  # generations 20 and 40 of 60 (section 5.2), or "closing": 30 and 60 (step 1)
-    outputs: str = "data"  # the network's [0, 1] is the training data's range, or the whole "box"
+    inputs: str = "data"  # the objectives' range in the training data becomes [0, 1], or they stay "raw"
+    outputs: str = "box"  # the range of variables that the network spans: their bounds, or the "data"'s
+    margin: float = 0.2  # that range maps to [margin, 1 - margin], so a sigmoid can reach and pass its ends
     interior: str = "kept"  # the front's inner members compete in step 2-6, or are "removed" in step 2-3
 
     def __post_init__(self) -> None:
@@ -47,7 +51,9 @@ class Relocation:
         check_choice("training", self.training, ("front", "archive"))
         check_regressor(self.network)
         check_choice("schedule", self.schedule, ("between", "closing"))
+        check_choice("inputs", self.inputs, ("data", "raw"))
         check_choice("outputs", self.outputs, ("data", "box"))
+        check_number("margin", self.margin, 0, 0.49)
         check_choice("interior", self.interior, ("kept", "removed"))
 
     def search(self, run: Run) -> Search:
@@ -81,8 +87,9 @@ class Relocation:
         self.ga.update_archive(run, proposed, note.landed)  # step 2-6
 
     def propose(self, X: Matrix, F: Matrix, targets: Matrix, rng: np.random.Generator) -> Matrix:
-        """The variables that a network trained from F to X gives for the targets."""
-        variables = extent_of(X) if self.outputs == "data" else np.outer([0, 1], np.ones(X.shape[1]))
-        return representable(
-            invert(self.network, F, X, targets, extent_of(F), variables, rng), self.ga.coding
-        )
+        """The variables that a network trained from F to X gives for the targets, clipped to the box."""
+        criteria = extent_of(F) if self.inputs == "data" else np.array([[0.0, 0.0], [1.0, 1.0]])
+        low, high = extent_of(X) if self.outputs == "data" else (np.zeros(X.shape[1]), np.ones(X.shape[1]))
+        beyond = (high - low) * self.margin / (1 - 2 * self.margin)
+        variables = np.array([low - beyond, high + beyond])
+        return representable(invert(self.network, F, X, targets, criteria, variables, rng), self.ga.coding)
