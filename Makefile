@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := $(if $(shell command -v uv),uv,build/uv/bin/uv)
 BIN := .venv/bin
 
-.PHONY: figures studies test lint lab
+.PHONY: figures studies test lint benchmark lab
 
 figures: .venv/.synced
 	$(BIN)/paretonet reproduce $(ARGS)
@@ -19,6 +19,10 @@ lint: .venv/.synced
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --cache-dir build/import-linter
+
+benchmark: .venv/.synced
+	$(UV) sync --frozen --inexact --group benchmark
+	$(BIN)/python benchmarks/speed.py $(ARGS)
 
 lab: .venv/.synced
 	$(BIN)/jupyter lab $(ARGS)

@@ -11,7 +11,7 @@ from paretonet.parts.arrays import Matrix, Vector, usable
 from paretonet.parts.checks import check_choice, check_number
 from paretonet.parts.dominance import front_numbers
 from paretonet.parts.network import Network, check_regressor
-from paretonet.parts.surrogates import extent_of, invert, span_of, widened
+from paretonet.parts.surrogates import extent_of, invert, span_of, unit_box, widened
 from paretonet.parts.variation import representable
 
 
@@ -79,7 +79,7 @@ class MethodB:
             targets = run.network_rng.permutation(targets)[:room]
         if self.inputs == "standardised":
             criteria = F.mean(axis=0) + np.outer([0, 1], F.std(axis=0))
-        variables = extent_of(X) if self.outputs == "population" else np.outer([0, 1], np.ones(run.variables))
+        variables = extent_of(X) if self.outputs == "population" else unit_box(run.variables)
         proposed = invert(
             self.network, F, X, targets, criteria, widened(variables, self.margin), run.network_rng
         )

@@ -12,7 +12,7 @@ from paretonet.parts.arrays import Matrix, usable
 from paretonet.parts.checks import check_choice, check_number, check_whole
 from paretonet.parts.dominance import front_numbers
 from paretonet.parts.network import Network, check_regressor
-from paretonet.parts.surrogates import extent_of, invert
+from paretonet.parts.surrogates import extent_of, invert, unit_box, widened
 from paretonet.parts.variation import representable
 
 TABLE_2 = NSGA2(population=6, generations=60, archive=10, coding="gray", crossover=1.0)
@@ -88,8 +88,6 @@ class Relocation:
 
     def propose(self, X: Matrix, F: Matrix, targets: Matrix, rng: np.random.Generator) -> Matrix:
         """The variables that a network trained from F to X gives for the targets, clipped to the box."""
-        criteria = extent_of(F) if self.inputs == "data" else np.array([[0.0, 0.0], [1.0, 1.0]])
-        low, high = extent_of(X) if self.outputs == "data" else (np.zeros(X.shape[1]), np.ones(X.shape[1]))
-        beyond = (high - low) * self.margin / (1 - 2 * self.margin)
-        variables = np.array([low - beyond, high + beyond])
+        criteria = extent_of(F) if self.inputs == "data" else unit_box(2)
+        variables = widened(extent_of(X) if self.outputs == "data" else unit_box(X.shape[1]), self.margin)
         return representable(invert(self.network, F, X, targets, criteria, variables, rng), self.ga.coding)

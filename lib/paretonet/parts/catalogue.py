@@ -10,7 +10,7 @@ NAMES = (*FAMILY, "extruder")
 
 
 def benchmark(name: str, **settings: Any) -> Benchmark:
-    """A problem of the papers, or a variant. The ZDT problems take `variables`; the extruder, its settings."""
+    """A problem of the papers, or a variant. ZDT problems take `variables`; the extruder, its settings."""
     check_choice("the problem", name, NAMES)
     if name == "extruder":
         from paretonet.extruder import extruder_problem  # loaded late: most runs never need it

@@ -40,7 +40,7 @@ def hypervolume(F: ArrayLike, reference: ArrayLike) -> float:
 
 def running_hypervolume(F: Matrix, counts: Indices, reference: Vector) -> Vector:
     """The S-metric of the first n rows, for each n of the rising `counts`."""
-    inside = (reference > F).all(axis=1)
+    inside = np.all(reference > F, axis=1)
     front, volume, volumes = F[:0], 0.0, []
     for start, stop in zip([0, *counts[:-1]], counts, strict=True):
         if inside[start:stop].any():

@@ -15,6 +15,11 @@ def extent_of(values: Matrix) -> Matrix:
     return np.array([values.min(axis=0), values.max(axis=0)])
 
 
+def unit_box(columns: int) -> Matrix:
+    """The extent from 0 to 1."""
+    return np.outer([0, 1], np.ones(columns))
+
+
 def span_of(extent: Matrix) -> Vector:
     """Each column's range, to divide by: 1 where it is constant."""
     return np.where(extent[1] > extent[0], extent[1] - extent[0], 1.0)

@@ -23,7 +23,7 @@ class Estimate(NamedTuple):
         return f"{self.value:{spec}} ({interval})"
 
 
-def resampled_means(values: ArrayLike, sample: int | None = None) -> Matrix:
+def resampled_means(values: ArrayLike) -> Matrix:
     """Row 0 is the mean over runs (the first axis); the other rows are means of runs drawn with replacement.
 
     Equally many runs are always drawn alike, so tables that share their seeds stay paired.
@@ -31,7 +31,7 @@ def resampled_means(values: ArrayLike, sample: int | None = None) -> Matrix:
     values = np.asarray(values, dtype=float)
     runs = len(values)
     # With few runs, drawing as many as there are gives too narrow an interval. Fewer draws match Student's.
-    sample = sample or max(1, round((runs - 1) * (1.96 / stdtrit(max(runs - 1, 1), 0.975)) ** 2))
+    sample = max(1, round((runs - 1) * (1.96 / stdtrit(max(runs - 1, 1), 0.975)) ** 2))
     draws = np.random.default_rng(0).multinomial(sample, np.full(runs, 1 / runs), RESAMPLES)
     # einsum, unlike BLAS, adds in the same order on any number of threads.
     return np.einsum("br,r...->b...", np.vstack([np.full(runs, 1 / runs), draws / sample]), values)

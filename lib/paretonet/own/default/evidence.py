@@ -10,6 +10,7 @@ from paretonet.parts.dominance import crowded_order
 from paretonet.parts.indicators import non_dominated
 
 MOST_ROWS = 256  # a model's cost grows with the cube of its rows
+RISK, CAUTION = 0.1, 4  # the accepted rise in the rate of failure; the power of the chance of success
 
 
 class Evidence:
@@ -25,10 +26,10 @@ class Evidence:
 
     @property
     def worked(self) -> Mask:
-        return np.isfinite(self.F).all(axis=1)
+        return np.all(np.isfinite(self.F), axis=1)
 
     def advances(self, count: int) -> Vector:
-        """How far each of the last `count` rows lies beyond the front of those before them (behind, if negative)."""
+        """How far each of the last `count` rows lies beyond the front before them; negative if behind."""
         scores = Outcome(self.X, self.F, self.G).scores()
         front, new = scores[:-count][non_dominated(scores[:-count])], scores[-count:, None]
         if not len(front):
@@ -50,14 +51,20 @@ class Evidence:
         data = {f"f{k}": (known, f[known]) for k, f in enumerate(F.T)}
         data |= {f"g{k}": (known, g[known]) for k, g in enumerate(self.G.T) if (g[known] > 0).any()}
         if len(known) < len(rows):
-            data["failure"] = rows, np.where(worked[rows], -1.0, 1.0)
+            data["failure"] = rows, 1.0 - worked[rows]
         models = self._models(data)
         objectives, limits = models[: F.shape[1]], models[F.shape[1] :]
         # With noise, a lucky result would otherwise hold its part of the front for ever.
         F[known] = np.column_stack([model.smoothed() for model in objectives])
+        if "failure" in data:
+            # Failures that strike anywhere raise the rate at good points too, and cannot be steered round.
+            limits[-1].least -= np.median(limits[-1].smoothed()[worked[rows]]) + RISK
+            for model in objectives:  # else its doubt about a place that fails would never shrink
+                model.believe(self.X[rows[~worked[rows]]])
         best = order[: max(on_front.sum(), 5)]
         best = best[worked[best]]
-        return Outlook(objectives, limits, F[on_front], floor, worst), self.X[best], F[best]
+        powers = [CAUTION if name == "failure" else 1 for name in data][len(objectives) :]
+        return Outlook(objectives, limits, powers, F[on_front], floor, worst), self.X[best], F[best]
 
     def _models(self, data: dict[str, tuple[Indices, Vector]]) -> list[Forward]:
         """Tuning is the dear part, so it waits until the results have grown by a tenth."""

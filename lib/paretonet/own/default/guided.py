@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 import numpy as np
-from scipy.spatial.distance import cdist
 from scipy.stats import qmc
 from threadpoolctl import ThreadpoolController
 
@@ -77,18 +76,11 @@ class Guided:
     def screened(self, run: Run, outlook: Outlook, tactic: Tactic, X: Matrix, F: Matrix) -> Candidates:
         """Guesses made from the best points X and F, and the summits above the most promising of them."""
         guesses = np.vstack([propose(X, F, GUESSES, run.rng) for propose in self.proposers])
-        maker = np.arange(len(guesses)) // GUESSES
-        reach = 0.3 * 10 ** -run.rng.random() if tactic.local else 1
-        anchors = X[cdist(guesses, X).argmin(axis=1)] if tactic.local else guesses.clip(0, 1)
-        lower, upper = np.maximum(anchors - reach, 0), np.minimum(anchors + reach, 1)
-        guesses = run.snap(guesses.clip(lower, upper))
-
+        guesses, maker = run.snap(guesses.clip(0, 1)), np.arange(len(guesses)) // GUESSES
         outlook.aim(tactic.wide, tactic.doubt)
         score = outlook.score(guesses)[0]
         leaders = np.lexsort((-score, maker)).reshape(-1, GUESSES)[:, :CLIMBERS].ravel()
-        summits = run.snap(
-            outlook.climb(guesses[leaders], lower[leaders], upper[leaders], self.climbing_steps)
-        )
+        summits = run.snap(outlook.climb(guesses[leaders], self.climbing_steps))
         points, maker = np.vstack([guesses, summits]), np.append(maker, maker[leaders])
         for i in np.argsort(-np.append(score, outlook.score(summits)[0]), kind="stable"):
             yield points[i], self.proposers[maker[i]].__name__

@@ -15,6 +15,7 @@ class Outlook:
 
     objectives: list[Forward]
     limits: list[Forward]  # of outputs that must be at most 0: the constraints, and failure
+    powers: list[int]  # to which the chance of keeping each limit is raised
     front: Matrix  # empty while nothing is feasible, when feasibility is all that counts
     floor: Vector  # values that the objectives seem unable to pass, or minus infinity
     worst: Vector
@@ -41,15 +42,15 @@ class Outlook:
             score += gain[0]
             for k, prediction in enumerate(predictions if with_slopes else []):
                 slopes += prediction.slopes(gain[1 + k], self.doubt * gain[1 + len(predictions) + k])
-        for model, zero in zip(self.limits, self.zeros, strict=True):
+        for model, zero, power in zip(self.limits, self.zeros, self.powers, strict=True):
             prediction = model.predict(X)
             chance, by_mean, by_deviation = log_chance(prediction.mean - zero, prediction.deviation)
-            score += chance
+            score += power * chance
             if with_slopes:
-                slopes += prediction.slopes(by_mean, by_deviation)
+                slopes += power * prediction.slopes(by_mean, by_deviation)
         return score, slopes
 
-    def climb(self, X: Matrix, lower: Matrix, upper: Matrix, steps: int) -> Matrix:
+    def climb(self, X: Matrix, steps: int) -> Matrix:
         """The best point on each row's way uphill, by Rprop, which heeds only the signs of the slopes."""
         best, best_score = X.copy(), np.full(len(X), -np.inf)
         stride, last = np.full(X.shape, 0.02), np.zeros(X.shape)
@@ -60,7 +61,7 @@ class Outlook:
             turn = np.sign(slopes) * last
             stride = np.minimum(stride * np.where(turn > 0, 1.5, np.where(turn < 0, 0.4, 1)), 0.3)
             last = np.where(turn < 0, 0, np.sign(slopes))
-            X = np.clip(X + stride * np.sign(slopes), lower, upper)
+            X = np.clip(X + stride * np.sign(slopes), 0, 1)
         return best
 
     def believe(self, X: Matrix) -> None:

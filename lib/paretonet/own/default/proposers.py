@@ -35,15 +35,7 @@ def gap(X: Matrix, F: Matrix, count: int, rng: Generator) -> Matrix:
     return X[first] + rng.uniform(-0.5, 1, (count, 1)) * (X[second] - X[first])
 
 
-def inverse(X: Matrix, F: Matrix, count: int, rng: Generator) -> Matrix:
-    """A linear map from objectives to variables, asked for a step beyond a good point."""
-    centred = F - F.mean(axis=0)
-    slopes = np.linalg.solve(centred.T @ centred + 1e-3 * np.eye(F.shape[1]), centred.T @ X)
-    steps = -0.2 * rng.random((count, 1)) * rng.dirichlet(np.ones(F.shape[1]), count)
-    return X[rng.integers(len(X), size=count)] + steps @ slopes
-
-
-PROPOSERS = (offspring, gap, inverse, anywhere)
+PROPOSERS = (offspring, gap, anywhere)
 
 
 def probes(X: Matrix, taken: Matrix, rng: Generator, count: int = 8) -> Matrix:

@@ -14,16 +14,13 @@ class Tactic(NamedTuple):
     share: int  # of the turns, before any is earned
     doubt: float  # multiplies the predicted deviations: small exploits, large explores
     wide: bool = False  # count gains far beyond the ends of the front
-    local: bool = False  # stay near a good point, where the models are most reliable
     probing: bool = False  # ignore the models, which cannot know what they have missed
 
 
 TACTICS = (
     Tactic("exploit", 3, 0.2),
-    Tactic("explore", 1, 0.7),
-    Tactic("refine", 1, 0.2, local=True),
-    Tactic("roam", 1, 0.7, local=True),
-    Tactic("extend", 1, 0.2, wide=True),
+    Tactic("explore", 2, 0.7),
+    Tactic("extend", 2, 0.2, wide=True),
     Tactic("probe", 1, 0.7, probing=True),
 )
 
