@@ -15,11 +15,12 @@ from paretonet.parts.surrogates import ForwardModel, approximation_error, extent
 
 @dataclass(frozen=True, kw_only=True)
 class Approximating:
-    """The settings of both methods. The paper leaves the last four open."""
+    """The settings of both methods. The paper leaves the last five open."""
 
     ga: RPSGAe = field(default_factory=RPSGAe)
     network: Any = field(default_factory=lambda: Network(learning_rate=0.2, momentum=0.2))  # or any regressor
     memory: str = "recent"  # train on the last p exact generations, or on "all"
+    weights: str = "fresh"  # each training starts from scratch, or from the weights "carried" over (section 3)
     scaling: str = "known"  # [0, 1] is the objectives' known range, or the "training" set's
     error_scale: str = "known"  # equation 7 is a share of either range, or is on the "network"'s own scale
     predictions: str = "dropped"  # from the external population when a spell ends, or "kept"
@@ -29,6 +30,7 @@ class Approximating:
             raise TypeError(f"ga must be a pn.RPSGAe, not {self.ga!r}")
         check_regressor(self.network)
         check_choice("memory", self.memory, ("recent", "all"))
+        check_choice("weights", self.weights, ("fresh", "carried"))
         check_choice("scaling", self.scaling, ("known", "training"))
         check_choice("error_scale", self.error_scale, ("known", "training", "network"))
         check_choice("predictions", self.predictions, ("dropped", "kept"))
@@ -40,6 +42,7 @@ class Approximation:
     def __init__(self, settings: Approximating, run: Run) -> None:
         self.settings, self.run = settings, run
         self.model: ForwardModel | None = None
+        self._carried: ForwardModel | None = None
         self.known: list[tuple[Matrix, Matrix]] = []
 
     def start_spell(self, generations: int) -> None:
@@ -56,7 +59,9 @@ class Approximation:
             "training": extent_of(F),
             "known": extent_of(F) if run.extent is None else run.extent,
         }
-        self.model = ForwardModel(settings.network, X, F, self._extents[settings.scaling], run.network_rng)
+        extent = self._extents[settings.scaling]
+        self.model = ForwardModel(settings.network, X, F, extent, run.network_rng, self._carried)
+        self._carried = self.model if settings.weights == "carried" else None
         self._exact_archive = run.archive
 
     def _latest(self, rows: int) -> list[tuple[Matrix, Matrix]]:

@@ -17,6 +17,8 @@ from paretonet.parts.arrays import Matrix, Vector
 from paretonet.parts.backpropagation import backpropagate
 from paretonet.parts.checks import check_number, check_whole
 
+Map = Callable[[Matrix], Matrix]
+
 
 def propagate(weights: list[Matrix], X: Matrix) -> Matrix:
     """The outputs of sigmoid layers (eq. 5). Each layer has a row an input, and the biases last."""
@@ -56,12 +58,12 @@ class Network(MultiOutputMixin, RegressorMixin, BaseEstimator):
         check_whole("epochs", self.epochs)
         check_number("beta", self.beta, 0, above=True)
 
-    def train(self, X: Matrix, Y: Matrix, rng: Generator) -> list[Matrix]:
-        """Weights for data that is scaled already, from small random weights and zero biases."""
-        start = []
-        for inputs, outputs in ((X.shape[1], self.hidden), (self.hidden, Y.shape[1])):
-            start.append(np.zeros((inputs + 1, outputs)))
-            start[-1][:-1] = rng.uniform(-1, 1, (inputs, outputs)) / inputs**0.5
+    def train(self, X: Matrix, Y: Matrix, rng: Generator, start: list[Matrix] | None = None) -> list[Matrix]:
+        """Weights for data that is scaled already, from `start` or small random weights and zero biases."""
+        start = start or [
+            np.vstack([rng.uniform(-1, 1, (inputs, outputs)) / inputs**0.5, np.zeros(outputs)])
+            for inputs, outputs in ((X.shape[1], self.hidden), (self.hidden, Y.shape[1]))
+        ]
         return backpropagate(X, Y, start, self.learning_rate, self.momentum, self.beta, self.epochs, rng)
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
@@ -88,10 +90,13 @@ def check_regressor(regressor: Any) -> None:
         raise TypeError(f"network must be a pn.Network or another scikit-learn regressor, not {regressor!r}")
 
 
-def learn(regressor: Any, X: Matrix, Y: Matrix, rng: Generator) -> Callable[[Matrix], Matrix]:
-    """The map from X to Y that a Network, or any regressor in its place, learns from scaled data."""
+def learn(regressor: Any, X: Matrix, Y: Matrix, rng: Generator, earlier: Any = None) -> Map:
+    """The map from X to Y that a Network, or any regressor in its place, learns from scaled data.
+
+    A Network goes on from the weights of the `earlier` map, if there is one.
+    """
     if isinstance(regressor, Network):
-        return partial(propagate, regressor.train(X, Y, rng))
+        return partial(propagate, regressor.train(X, Y, rng, earlier and earlier.args[0]))
     model = clone(regressor)
     seeds = [name for name in model.get_params() if name.endswith("random_state")]
     model.set_params(**{name: int(rng.integers(2**31)) for name in seeds})

@@ -1,6 +1,6 @@
 """A network with its scaling, in either direction: variables to objectives, or objectives to variables."""
 
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.random import Generator
@@ -38,7 +38,9 @@ def approximation_error(predicted: Matrix, exact: Matrix) -> float:
 class ForwardModel:
     """Predicts objectives (Gaspar-Cunha and Vieira, section 5.1). `extent` is what maps to [0, 1]."""
 
-    def __init__(self, network: Any, X: Matrix, F: Matrix, extent: Matrix, rng: Generator) -> None:
+    def __init__(
+        self, network: Any, X: Matrix, F: Matrix, extent: Matrix, rng: Generator, earlier: Self | None = None
+    ) -> None:
         # A positive quantity to maximise arrives negated; equation 16 is of the quantity itself.
         self._sign = np.where(extent[1] <= 0, -1.0, 1.0)
         least = (self._sign * extent).min(axis=0)
@@ -46,7 +48,7 @@ class ForwardModel:
         self._b = np.where(least > -0.9, 1.0, np.maximum(1, -1e-12 * least) - least)
         self._inputs = StandardScaler().fit(X)  # equation 17
         self._outputs = MinMaxScaler().fit(self._logarithm(extent))
-        self._map = learn(network, self._standardised(X), self.scaled(F), rng)
+        self._map = learn(network, self._standardised(X), self.scaled(F), rng, earlier and earlier._map)
 
     def scaled(self, F: Matrix) -> Matrix:
         """Objectives as the network gives them: equation 16, then [0, 1]."""
