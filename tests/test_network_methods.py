@@ -1,8 +1,10 @@
 import numpy as np
+import pytest
 from sklearn.linear_model import LinearRegression
 
 import paretonet as pn
 from paretonet.methods.method_b import displaced_targets
+from paretonet.parts.network import learn
 from paretonet.replication.controls import Uninformed
 
 ZDT1 = pn.benchmark("zdt1", variables=6)
@@ -98,3 +100,21 @@ def test_b_aims_beyond_the_last_front_and_its_proposals_are_counted():
     proposed = result.history.query("generation == 3 and origin == 'network'")
     np.testing.assert_array_equal(proposed[["f1", "f2"]], targets[["landed_f1", "landed_f2"]])
     assert len(result.history) == 300
+
+
+@pytest.mark.parametrize("budget", range(120, 200, 2))
+def test_the_archive_holds_exact_values_wherever_the_budget_ends(budget):
+    method = pn.MethodA2(e0=0.06, p_max=3, q_max=5, adapt_p=False, predictions="kept", ga=small(300))
+    problem = pn.benchmark("zdt1")
+    archive = pn.optimize(problem, method, seed=1, budget=budget).archive
+    np.testing.assert_allclose(archive[["f1", "f2"]], problem.evaluate(archive[problem.variables].to_numpy()))
+
+
+def test_carried_weights_go_on_learning_from_where_they_were():
+    rng, network = np.random.default_rng(0), pn.Network(epochs=5)
+    X = rng.random((40, 3))
+    Y, maps = X[:, :1] * X[:, 1:2], [None]
+    for _ in range(60):
+        maps.append(learn(network, X, Y, rng, maps[-1]))
+    first, last = (np.mean((each(X) - Y) ** 2) for each in (maps[1], maps[-1]))
+    assert last < first / 5

@@ -1,6 +1,6 @@
 """The loop between a method and a ledger."""
 
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Any, Protocol
 
 import numpy as np
@@ -22,8 +22,7 @@ def new_run(variables: int, objectives: int, seed: int | None, **known: Any) -> 
 
 def drive(method: Method, run: Run, ledger: Evaluator) -> None:
     """Ask, evaluate and tell, until the method ends or nothing is left to spend."""
-    search = method.search(run)
-    with suppress(StopIteration):
+    with closing(method.search(run)) as search, suppress(StopIteration):
         proposal = next(search)
         while not ledger.spent:
             outcome = ledger.evaluate(proposal, len(run.notes))

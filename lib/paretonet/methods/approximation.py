@@ -15,12 +15,12 @@ from paretonet.parts.surrogates import ForwardModel, approximation_error, extent
 
 @dataclass(frozen=True, kw_only=True)
 class Approximating:
-    """The settings of both methods. The paper leaves the last five open."""
+    """Settings of both methods. The paper leaves the last five open. `network` may be any regressor."""
 
     ga: RPSGAe = field(default_factory=RPSGAe)
-    network: Any = field(default_factory=lambda: Network(learning_rate=0.2, momentum=0.2))  # or any regressor
+    network: Any = field(default_factory=lambda: Network(learning_rate=0.2, momentum=0.2, beta=1.0))
     memory: str = "recent"  # train on the last p exact generations, or on "all"
-    weights: str = "fresh"  # each training starts from scratch, or from the weights "carried" over (section 3)
+    weights: str = "fresh"  # each training starts from scratch, or from the weights "carried" over
     scaling: str = "known"  # [0, 1] is the objectives' known range, or the "training" set's
     error_scale: str = "known"  # equation 7 is a share of either range, or is on the "network"'s own scale
     predictions: str = "dropped"  # from the external population when a spell ends, or "kept"
@@ -46,7 +46,7 @@ class Approximation:
         self.known: list[tuple[Matrix, Matrix]] = []
 
     def start_spell(self, generations: int) -> None:
-        """Trains afresh on the better half of so many generations' exact results (section 4.1), if any."""
+        """Trains on the better half of so many generations' exact results (section 4.1), if any."""
         settings, run = self.settings, self.run
         first = -generations * settings.ga.population if settings.memory == "recent" else 0
         X, F = (np.concatenate(arrays)[first:] for arrays in zip(*self._latest(-first), strict=True))
@@ -81,7 +81,7 @@ class Approximation:
     def close(self) -> None:
         """Leaves exact values only in the final archive."""
         self.end_spell()
-        if self.run.archive is not None and self.settings.predictions == "kept":
+        if self.known and self.run.archive is not None and self.settings.predictions == "kept":
             X, F = self.run.archive
             exact = np.isin(F, np.concatenate([F for _, F in self.known])).all(axis=1)
             self.run.archive = X[exact], F[exact]

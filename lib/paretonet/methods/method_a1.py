@@ -1,5 +1,6 @@
 """Method A1: p exact generations, then q predicted ones, in turn (Gaspar-Cunha and Vieira, section 4.1)."""
 
+from contextlib import closing
 from dataclasses import dataclass
 
 from paretonet.methods.approximation import Approximating, Approximation
@@ -24,10 +25,10 @@ class MethodA1(Approximating):
         def score(X: Matrix) -> Scoring:
             generation = len(run.notes)
             place = (generation - 1) % (self.p + self.q)
-            closing = run.budget is None and generation > self.ga.generations - self.p  # the last p are exact
-            if place == self.p and not closing:
+            ending = run.budget is None and generation > self.ga.generations - self.p  # the last p are exact
+            if place == self.p and not ending:
                 state.start_spell(self.p)
-            if state.model and place >= self.p and not closing:
+            if state.model and place >= self.p and not ending:
                 run.notes[-1].exact = False
                 return state.model(X)
             F = yield from run.evaluate(X)
@@ -37,5 +38,5 @@ class MethodA1(Approximating):
             state.known.append((X, F))
             return F
 
-        yield from self.ga.search(run, score)
-        state.close()
+        with closing(state):
+            yield from self.ga.search(run, score)

@@ -1,5 +1,6 @@
 """Method A2: predicted generations for as long as the error allows (Gaspar-Cunha and Vieira, section 4.1)."""
 
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,11 +19,13 @@ class MethodA2(Approximating):
     e0: float = 0.03
     p_max: int = 20
     q_max: int = 30
-    network: Any = field(default_factory=lambda: Network(learning_rate=0.2, momentum=0.25))
+    network: Any = field(default_factory=lambda: Network(learning_rate=0.2, momentum=0.25, epochs=50))
     # Left open by the paper.
+    weights: str = "carried"
+    error_scale: str = "network"
     checked: float = 0.1  # M / N
-    adapt_p: bool = False  # p starts at 1, doubles if the network fails its first check, and else halves
-    window: bool = False  # train on the last p_max generations' worth of results, however short p is
+    adapt_p: bool = True  # p starts at 1, doubles if the network fails its first check, and else halves
+    window: bool = True  # train on the last p_max generations' worth of results, however short p is
     use_checks: bool = True  # selection sees the checked individuals' exact values
 
     def __post_init__(self) -> None:
@@ -64,5 +67,5 @@ class MethodA2(Approximating):
             exact_generations += 1
             return F
 
-        yield from self.ga.search(run, score)
-        state.close()
+        with closing(state):
+            yield from self.ga.search(run, score)

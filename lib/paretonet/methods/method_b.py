@@ -29,17 +29,13 @@ def displaced_targets(extremes: Matrix, others: Matrix, step: Vector) -> Matrix:
 class MethodB:
     delta: float = 0.35  # ΔC, on criteria scaled to [0, 1]; the paper finds 0.3 to 0.4 best
     ga: RPSGAe = field(default_factory=RPSGAe)
-    # Left open by the paper.
-    network: Any = field(
-        default_factory=lambda: Network(learning_rate=0.2, momentum=0.25)
-    )  # or any regressor
+    # Left open by the paper, and chosen in notebooks/02_calibration. `network` may be any regressor.
+    network: Any = field(default_factory=lambda: Network(learning_rate=0.2, momentum=0.25, beta=1.0))
     share: float = 0.1  # of the population, as starting points beside the extremes
     scaling: str = "known"  # of the criteria: by their known range, or the "population"'s
     inputs: str = "standardised"  # by equation 17, or left as "scaled"
-    outputs: str = (
-        "population"  # the variables' range that the network spans: the population's, or the whole "box"
-    )
-    margin: float = 0.0  # that range is [margin, 1 - margin] of the sigmoid; proposals are clipped to the box
+    outputs: str = "box"  # the variables' range that the network spans: their bounds, or the "population"'s
+    margin: float = 0.1  # that range is [margin, 1 - margin] of the sigmoid; proposals are clipped to the box
 
     def __post_init__(self) -> None:
         check_number("delta", self.delta, 0)

@@ -33,7 +33,7 @@ class Relocation:
     applications: int = 2  # N in the paper; each costs population - 2 evaluations
     ga: NSGA2 = TABLE_2
     training: str = "front"  # or the whole "archive", which section 2.3 rejects
-    # Left open by the paper, and chosen in notebooks/03_calibration_relocation.
+    # Left open by the paper, or stated in two ways, and chosen in notebooks/03_calibration_relocation.
     network: Any = field(
         default_factory=lambda: Network(learning_rate=0.3, momentum=0.6, epochs=1000, beta=1.0)
     )
