@@ -3,9 +3,7 @@
 import seaborn as sns
 
 # Okabe and Ito's colour-blind-safe set. A method keeps its colour in every figure.
-BLUE, ORANGE, GREEN, RED, PURPLE, SKY, YELLOW = (
-    "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#F0E442",
-)  # fmt: skip
+BLUE, ORANGE, GREEN, RED, PURPLE, SKY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9"
 INK, GREY = "#222222", "#8C8C8C"
 COLOURS = {
     "RPSGAe": INK,
