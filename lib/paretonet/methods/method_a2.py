@@ -19,7 +19,7 @@ class MethodA2(Approximating):
     e0: float = 0.03
     p_max: int = 20
     q_max: int = 30
-    network: Any = field(default_factory=lambda: Network(learning_rate=0.2, momentum=0.25, epochs=50))
+    network: Any = field(default_factory=lambda: Network(learning_rate=0.2, momentum=0.25))
     # Left open by the paper.
     weights: str = "carried"
     error_scale: str = "network"
