@@ -131,26 +131,35 @@ def _slope(error: Any, beta: float, scratch: Singles) -> Any:
 
 
 @_inlined
-def _forward(W: Singles, inputs: Singles, row: int, block: int) -> Any:
+def _forward(W: Singles, inputs: Singles, block: int) -> Any:
     """One block of a layer's outputs. W has a row an input, and the biases last."""
     count, blocks = len(W) - 1, W.shape[1] // WIDTH
     total = _load(W, count * blocks + block)
     for i in range(count):
-        total = total + _load(W, i * blocks + block) * inputs[row, i]
+        total = total + _load(W, i * blocks + block) * inputs[i]
     return _sigmoid(total)
 
 
 @_inlined
+def _step(W: Singles, change: Singles, at: int, push: Any, alpha: float) -> Any:
+    """Equation 2 for one block of weights, where `push` is η δ times their input. Returns the new weights."""
+    step = push + _load(change, at) * alpha
+    weights = _load(W, at) + step
+    _store(change, at, step)
+    _store(W, at, weights)
+    return weights
+
+
+@_inlined
 def _update(
-    W: Singles, change: Singles, inputs: Singles, row: int, block: int, push: Any, alpha: float
-) -> None:
-    """Equation 2, where `push` is η δ. The last of the inputs is the biases' constant 1."""
-    blocks = W.shape[1] // WIDTH
-    for i in range(len(W)):
-        at = i * blocks + block
-        step = push * inputs[row, i] + _load(change, at) * alpha
-        _store(change, at, step)
-        _store(W, at, _load(W, at) + step)
+    W: Singles, change: Singles, seen: Singles, coming: Singles, block: int, push: Any, alpha: float
+) -> Any:
+    """Steps a block of neurons' weights. Returns their outputs for the `coming` inputs, in the same pass."""
+    count, blocks = len(W) - 1, W.shape[1] // WIDTH
+    total = _step(W, change, count * blocks + block, push, alpha)
+    for i in range(count):
+        total = total + _step(W, change, i * blocks + block, push * seen[i], alpha) * coming[i]
+    return _sigmoid(total)
 
 
 @njit(cache=True, error_model="numpy", _nrt=False)
@@ -167,20 +176,20 @@ def _present(
     """Shows the network each row of `order` in turn."""
     (W1, W2), (change1, change2, s, back, scratch, real) = weights, work
     hidden, hidden_blocks, output_blocks = len(W2) - 1, W1.shape[1] // WIDTH, W2.shape[1] // WIDTH
-    for row in order:
-        for block in range(hidden_blocks):
-            _store(s, block, _forward(W1, X, row, block))
-        s[0, hidden] = 1
+    for block in range(hidden_blocks):
+        _store(s, block, _forward(W1, X[order[0]], block))
+    for place, row in enumerate(order):
+        coming = order[min(place + 1, len(order) - 1)]
         for block in range(output_blocks):
-            y = _forward(W2, s, 0, block)
+            y = _forward(W2, s[0], block)
             error = (_load(Y, row * output_blocks + block) - y) * _load(real, block)
             delta = y * (1 - y) * _slope(error, beta, scratch)  # equation 3
             for j in range(hidden):
                 back[0, j] = _dot(_load(W2, j * output_blocks + block), delta) + (back[0, j] if block else 0)
-            _update(W2, change2, s, 0, block, delta * eta, alpha)
+            _update(W2, change2, s[0], s[0], block, delta * eta, alpha)
         for block in range(hidden_blocks):
             delta = _load(s, block) * (1 - _load(s, block)) * _load(back, block)  # equation 4
-            _update(W1, change1, X, row, block, delta * eta, alpha)
+            _store(s, block, _update(W1, change1, X[row], X[coming], block, delta * eta, alpha))
 
 
 @njit(cache=True)
@@ -222,9 +231,8 @@ def backpropagate(
         return copy
 
     W1, W2 = map(laned, start)
-    inputs = np.ones((len(X), X.shape[1] + 1), np.float32)
-    inputs[:, :-1] = X
+    inputs = np.ascontiguousarray(X, np.float32)
     changes = padded(*W1.shape), padded(*W2.shape)
-    work = *changes, padded(1, hidden + 1), padded(1, hidden), padded(1, 1), laned(np.ones((1, outputs)))
+    work = *changes, padded(1, hidden), padded(1, hidden), padded(1, 1), laned(np.ones((1, outputs)))
     _epochs(inputs, laned(Y), (W1, W2), work, float(eta), float(alpha), float(beta), int(epochs), rng)
     return [W1[:, :hidden].astype(float), W2[:, :outputs].astype(float)]
