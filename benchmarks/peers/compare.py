@@ -99,7 +99,7 @@ def ours(seeds: int = 10) -> None:
 
 
 @app.command()
-def ablation(seeds: int = 5, budget: int = 100) -> None:
+def ablation(seeds: int = 3, budget: int = 100) -> None:
     """The default method with each part left out, on the development problems."""
     curves = our_curves(VARIANTS, [*DEVELOPMENT, *MORE_DEVELOPMENT], seeds, budget)
     curves[curves["evaluations"] == budget].to_csv(DATA / "ablation.csv", index=False)
