@@ -152,7 +152,8 @@ class Study:
         }
         files = {path: self._files[path] for each in (record, *items.values()) for path in each["files"]}
         manifest.publish(self.folder, self.notebook.name, record, items, files)
-        self.say(f"Wrote {len(files)} file{'s' * (len(files) != 1)} to {self._where()}.")
+        count = f"{len(files)} file{'s' * (len(files) != 1)}"
+        self.say(f"Wrote {count} to {self._where()}." if files else "Wrote no files.")
 
     def _keep(self, name: str, caption: str, contents: dict[str, bytes]) -> None:
         files = {f"figures/{name}.{ending}": content for ending, content in contents.items()}
