@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from paretonet.replication import recompute
+
 ROOT = Path(__file__).parents[1]
 PAGES = ["README.md", "figures/README.md", *(f"docs/{page.name}" for page in sorted(ROOT.glob("docs/*.md")))]
 
@@ -31,3 +33,16 @@ def test_the_other_examples_run(page, tmp_path, monkeypatch):
 def test_links_lead_to_files(page):
     links = re.findall(r"\]\((?!https?:|#)([^)#]+)", (ROOT / page).read_text("utf-8"))
     assert [link for link in links if not (ROOT / page).parent.joinpath(link).exists()] == []
+
+
+@pytest.mark.parametrize(
+    ("method", "problem", "notebook", "evaluations"),
+    [
+        ("A1", "zdt1", None, 22_000),
+        ("B", "zdt6", None, 30_000),
+        ("B", "zdt6", "33", 10_000),
+        ("Relocation", "zdt6-kobayashi", None, 368),
+    ],
+)
+def test_a_run_behind_a_figure_reopens_in_one_line(method, problem, notebook, evaluations):
+    assert recompute(method, problem, 100_000, notebook, out=ROOT).evaluations == evaluations

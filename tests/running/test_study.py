@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -11,6 +12,7 @@ import paretonet as pn
 from paretonet.replication import Study, formats, manifest, recompute, samples
 from paretonet.replication.measures import by_generation, final_archive
 
+ROOT = Path(__file__).parents[2]
 pytestmark = pytest.mark.usefixtures("project")
 
 
@@ -134,9 +136,9 @@ def test_any_run_can_be_reopened_and_ambiguity_lists_the_choices():
     study.run(["zdt1"], {"small": method}, [7], final_archive, budget=11)
     study.finish()
     assert list(final_archive(recompute("small", "zdt1", 6))["f2"]) == list(table.query("seed == 6")["f2"])
-    with pytest.raises(ValueError, match=r"(?s)choice=1: in 01_curves, budget None.*choice=2: .* budget 11"):
+    with pytest.raises(ValueError, match=r"(?s)choice=1: in 01_curves, budget 11.*choice=2: .* budget None"):
         recompute("small", "zdt1", 7)
-    assert recompute("small", "zdt1", 7, "01", choice=2).evaluations == 11
+    assert recompute("small", "zdt1", 7, "01", choice=2).evaluations == 24
     with pytest.raises(ValueError, match=r"seeds range\(5, 8\), range\(7, 8\), not with 9"):
         recompute("small", "zdt1", 9)
     with pytest.raises(ValueError, match="nearest is 'small'"):
@@ -161,9 +163,9 @@ def test_tables_compile_and_fit_the_page(project):
     )
     wide = pd.DataFrame({f"Long heading {n}": ["Some words that go on " * 3, 22000.0] for n in range(6)})
     tables = [formats.latex(frame, "At 99% of S*, η_0 – “β”.", "gaspar_cunha/t") for frame in (narrow, wide)]
-    text = (
-        r"\documentclass{article}\usepackage{booktabs}\begin{document}" + "".join(tables) + r"\end{document}"
-    )
+    tables += [file.read_text("utf-8") + r"\clearpage" for file in ROOT.glob("figures/*/*.tex")]
+    start = r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}"
+    text = start + "".join(tables) + r"\end{document}"
     (project / "paper.tex").write_text(text, encoding="utf-8")
     done = subprocess.run(["pdflatex", "-interaction=nonstopmode", "paper.tex"], capture_output=True)
     assert done.returncode == 0, done.stdout

@@ -2,6 +2,7 @@
 
 import io
 import re
+import textwrap
 import unicodedata
 from typing import Any
 
@@ -38,24 +39,25 @@ def markdown(frame: pd.DataFrame, caption: str) -> str:
 
 
 def latex(frame: pd.DataFrame, caption: str, label: str) -> str:
-    """A float that needs only booktabs. A wide table wraps its columns, each by its share of the text."""
-    cells = _cells(frame)
-    widths = [
-        2 + max(*map(len, ["", *head.split()]), *(min(len(cell), 40) for cell in rest), 1)
-        for head, *rest in zip(*cells, strict=True)
-    ]
-    columns = "".join("r" if numeric else "l" for numeric in _numeric(frame))
-    if sum(2 + max(map(len, column)) for column in zip(*cells, strict=True)) > 75:
-        columns = "".join(
-            rf"p{{\dimexpr {w / sum(widths) - 5e-4:.3f}\linewidth-2\tabcolsep}}" for w in widths
+    """A float that needs booktabs and graphicx. A table that is wider than the text shrinks to fit."""
+    header, *rows = _cells(frame)
+    columns = ["r" if numeric else "l" for numeric in _numeric(frame)]
+    heads = []
+    for side, head, *cells in zip(columns, header, *rows, strict=True):
+        words = textwrap.wrap(head, max([10, *map(len, cells)]), break_long_words=False)
+        heads.append(
+            rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}" + r"\\".join(map(tex, words)) + r"\end{tabular}"
         )
-    header, *rows = (" & ".join(map(tex, row)) + r" \\" for row in cells)
-    size = r"\small" if sum(widths) < 75 else r"\scriptsize"
     lines = [
-        rf"\begin{{table}}\centering{size}\setlength\tabcolsep{{4pt}}",
-        rf"\caption{{{tex(caption)}}}\label{{tab:{label}}}",
-        rf"\begin{{tabular}}{{{columns}}}",
-        *[r"\toprule", header, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}", r"\end{table}"],
+        r"\begin{table}\centering\small\setlength\tabcolsep{4pt}",
+        rf"\caption{{{tex(caption)}}}\label{{tab:{label}}}\smallskip",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        rf"\begin{{tabular}}{{{''.join(columns)}}}",
+        r"\toprule",
+        " & ".join(heads) + r" \\",
+        r"\midrule",
+        *(" & ".join(map(tex, row)) + r" \\" for row in rows),
+        *[r"\bottomrule", r"\end{tabular}}", r"\end{table}"],
     ]
     return "\n".join(lines) + "\n"
 

@@ -10,7 +10,7 @@ from paretonet.driver.result import Result
 from paretonet.replication import fingerprint, manifest
 from paretonet.replication.experiment import Experiment
 from paretonet.replication.manifest import Record
-from paretonet.replication.notebooks import check_names, pick
+from paretonet.replication.notebooks import catalogue, check_names, pick
 from paretonet.replication.places import project
 from paretonet.replication.recipes import Recipe, rebuild
 from paretonet.replication.runs import Grid
@@ -45,7 +45,8 @@ def recompute(
 ) -> Result:
     """Reopen a run behind a figure, named as in the method, problem and seed columns of data/results.
 
-    Where that fits several runs, the error lists them, and `notebook` or `choice` picks one.
+    Where that fits several runs, those behind the papers' figures come before the studies', and of equal
+    settings the largest budget. If several remain, the error lists them; `notebook` or `choice` picks one.
     `out` is the folder that holds figures/, if not the project.
     """
     notebooks = manifest.read(project() if out is None else Path(out))["notebooks"]
@@ -56,16 +57,17 @@ def recompute(
     runs = [(name, run) for name, run in runs if label in run["methods"]]
     check_names([problem], {each for _, run in runs for each in run["problems"]}, f"{label} never ran on")
     runs = [(name, run) for name, run in runs if problem in run["problems"]]
-    found = {
-        (run["problems"][problem], run["methods"][label], run["budget"]): name
-        for name, run in runs
-        if seed in rebuild(run["seeds"])
-    }
+    studies = {name for name, each in catalogue().items() if each.group == "studies"}
+    found: dict[tuple[str, str, int | None], str] = {}
+    for name, run in sorted(runs, key=lambda each: (each[0] in studies, -(each[1]["budget"] or 0))):
+        if seed in rebuild(run["seeds"]):
+            found.setdefault((run["problems"][problem], run["methods"][label], run["budget"]), name)
     if not found:
         seeds = ", ".join(sorted({run["seeds"] for _, run in runs}))
         raise ValueError(f"{label} ran on {problem} with the seeds {seeds}, not with {seed!r}")
     choices = dict(enumerate(found, 1))
-    if choice not in choices and (choice is not None or len(choices) > 1):
+    leading = {key[:2] for key in found if (found[key] in studies) == (found[choices[1]] in studies)}
+    if choice not in choices and (choice is not None or len(leading) > 1):
         lines = [f"choice={n}: in {found[key]}, budget {key[2]}, {key[1]}" for n, key in choices.items()]
         raise ValueError("\n  ".join([f"say which run of {label} on {problem}, by notebook= or by", *lines]))
     key = problem_text, method_text, budget = choices[choice or 1]
