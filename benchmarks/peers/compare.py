@@ -112,9 +112,12 @@ def scale(budget: int = 2000, variables: int = 50, objectives: int = 5) -> None:
     for label, method in {"Guided": pn.Guided(), "NSGA-II": pn.NSGA2()}.items():
         F, seconds = run_ours(method, case, 1, budget).arrays()
         for count in np.linspace(0, budget, 5, dtype=int)[1:]:
-            volume = pn.hypervolume(F[:count], np.full(objectives, 1.1))
-            rows.append((label, variables, objectives, count, round(volume, 4), round(seconds[count - 1], 1)))
-    columns = ["method", "variables", "objectives", "evaluations", "hypervolume", "seconds"]
+            # The front is the unit sphere, and a random point lies at a radius of about 5.
+            shares = [pn.hypervolume(F[:count] / side, np.ones(objectives)) for side in (1.1, 5)]
+            nearest = np.linalg.norm(F[:count], axis=1).min() - 1
+            measured = np.round([*shares, nearest, seconds[count - 1]], 3)
+            rows.append((label, variables, objectives, count, *measured))
+    columns = ["method", "variables", "objectives", "evaluations", "near", "far", "distance", "seconds"]
     pd.DataFrame(rows, columns=columns).to_csv(DATA / "scale.csv", index=False)
 
 

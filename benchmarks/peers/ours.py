@@ -13,7 +13,7 @@ from paretonet.methods.search import Method, Outcome, Proposal, Run
 from paretonet.own.default.guided import Candidates
 from paretonet.own.default.outlook import Outlook
 from paretonet.own.default.proposers import PROPOSERS
-from paretonet.own.default.tactics import Tactic
+from paretonet.own.default.tactics import TACTICS, Tactic
 
 
 class Unscreened(pn.Guided):
@@ -53,11 +53,11 @@ VARIANTS: dict[str, Method] = {
     "Guided": pn.Guided(),
     "no forward model": Unscreened(),
     "with an inverse model": pn.Guided(proposers=(*PROPOSERS, inverse)),
+    "with exploration": pn.Guided(tactics=(*TACTICS, Tactic("explore", 2, 0.7))),
     "no relocation": without("gap"),
     "no offspring": without("offspring"),
     "no random guesses": without("anywhere"),
     "no climb": pn.Guided(climbing_steps=0),
-    "no explore": without("explore"),
     "no extend": without("extend"),
     "no probe": without("probe"),
 }

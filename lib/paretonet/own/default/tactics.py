@@ -19,7 +19,6 @@ class Tactic(NamedTuple):
 
 TACTICS = (
     Tactic("exploit", 3, 0.2),
-    Tactic("explore", 2, 0.7),
     Tactic("extend", 2, 0.2, wide=True),
     Tactic("probe", 1, 0.7, probing=True),
 )
