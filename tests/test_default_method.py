@@ -14,6 +14,7 @@ from paretonet.methods.search import Outcome
 from paretonet.own.default.evidence import MOST_ROWS, Evidence
 from paretonet.own.default.forward import Forward, misfit, tune
 from paretonet.own.default.gain import log_chance, log_gain, open_boxes
+from paretonet.own.default.proposers import anywhere, gap
 from paretonet.own.default.tactics import TACTICS, Rota
 
 
@@ -197,6 +198,22 @@ def test_it_finds_an_integer_front_in_a_small_part_of_the_grid():
     variables = {"a": pn.Integer(0, 9), "b": pn.Integer(0, 20), "c": pn.Integer(0, 20)}
     runs = history(pn.Problem(simulate, variables=variables, objectives={"f": "min", "g": "min"}), 60)
     assert runs.query("b == 13 and c == 4")["a"].nunique() >= 8
+
+
+def test_offspring_help_with_binary_choices():
+    weights, values = np.random.default_rng(0).uniform(1, 10, (2, 20))
+
+    def pack(x):
+        taken = np.array(list(x.values()))
+        return {"weight": weights @ taken / weights.sum(), "left": 1 - values @ taken / values.sum()}
+
+    variables = {f"x{i}": pn.Integer(0, 1) for i in range(20)}
+    problem = pn.Problem(pack, variables=variables, objectives={"weight": "min", "left": "min"})
+    whole, without = (
+        pn.optimize(problem, method, budget=100, seed=0, progress=False).s_metric([100], [1, 1])[0]
+        for method in (pn.Guided(), pn.Guided(proposers=(gap, anywhere)))
+    )
+    assert whole > without + 0.005
 
 
 @pytest.mark.parametrize("change", [lambda f: f - 50, lambda f: 1e9 + 1e6 * f, lambda f: f * [1e-9, 1e9]])
