@@ -48,7 +48,7 @@ class ForwardModel:
         self._b = np.where(least > -0.9, 1.0, np.maximum(1, -1e-12 * least) - least)
         self._inputs = StandardScaler().fit(X)  # equation 17
         self._outputs = MinMaxScaler().fit(self._logarithm(extent))
-        self._map = learn(network, self._standardised(X), self.scaled(F), rng, earlier and earlier._map)
+        self._map = learn(network, self._standardised(X), self.scaled(F), rng, earlier and earlier._map)  # type: ignore[has-type]
 
     def scaled(self, F: Matrix) -> Matrix:
         """Objectives as the network gives them: equation 16, then [0, 1]."""
