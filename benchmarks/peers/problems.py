@@ -152,7 +152,7 @@ MORE_DEVELOPMENT = {
     "truss2d": from_pymoo("truss2d"),
     "welded-beam": from_pymoo("welded_beam"),
 }
-# The default method first ran on these after its design was fixed.
+# No choice in the default method's design rests on these.
 HELD_BACK = {
     "rotated": Case(8, 2, rotated),
     "kursawe": from_pymoo("kursawe"),
